@@ -44,9 +44,9 @@ class Sweep:
         store = Store(self.machine.outputs)
         return collect(store, build_manifest(self.study, self.plan, store))
 
-    def left(self) -> list[Planned]:
+    def left(self, results: Results | None = None) -> list[Planned]:
         """The chosen trials that are missing or damaged, each once, in the order they will run."""
-        done = {trial.hash for trial in self.results().done}
+        done = {trial.hash for trial in (results or self.results()).done}
         return list({t.hash: t for t in running_order(self.chosen) if t.hash not in done}.values())
 
 
@@ -111,8 +111,8 @@ def _prepare(sweep: Sweep, trials: Sequence[Planned], say: Say) -> None:
             say(f"Vectors: {source.get('file') or source['learned']}{remark}")
 
 # %% ../nbs/04_sweep.ipynb #b23e3aff
-def _restore_beside(sweep: Sweep, say: Say) -> None:
-    store, stored = Store(sweep.machine.outputs), {t.hash: t.split for t in sweep.results().done}
+def _restore_beside(sweep: Sweep, before: Results, say: Say) -> None:
+    store, stored = Store(sweep.machine.outputs), {t.hash: t.split for t in before.done}
     for trial in sweep.chosen:
         if split := stored.get(trial.hash):
             statistics = [] if "tagging" in split.record else [f"tokens-{trial.settings.cleaning}"]
@@ -122,7 +122,7 @@ def _restore_beside(sweep: Sweep, say: Say) -> None:
                 store_split(trial, inputs, store, sweep.study.gate)
 
 # %% ../nbs/04_sweep.ipynb #9d4fba98
-def _clear_up(sweep: Sweep, say: Say) -> None:
+def _clear_up(sweep: Sweep, before: Results, say: Say) -> None:
     store, name = Store(sweep.machine.outputs), sweep.study.name
     store.tidy()
     remove_abandoned(sweep.machine.cache, "*")
@@ -131,7 +131,7 @@ def _clear_up(sweep: Sweep, say: Say) -> None:
             read_manifest(store, name)
     except DamagedError:
         say("manifest.json is damaged. It is written again, without any superseded trials.")
-    for listed, reason in sweep.results().damaged:
+    for listed, reason in before.damaged:
         say(f"{listed.label} is damaged in the store: {reason}")
 
 
@@ -181,9 +181,10 @@ def _ending(attempt: Attempt, progress: Progress, store: Store) -> str:
 def _run_left(
     sweep: Sweep, executor: Executor, say: Say, watch: Callable[[Progress], None]
 ) -> list[Attempt]:
-    store, left, attempts = Store(sweep.machine.outputs), sweep.left(), []
+    now = sweep.results()  # a split that was made again may have mended some trials
+    store, left, attempts = now.store, sweep.left(now), []
     progress = Progress(len(left), list(left), sweep.machine.workers)
-    for done in sweep.results().done:
+    for done in now.done:
         progress.seconds[done.condition].append(done.record["seconds"])
     watch(progress)
 
@@ -220,15 +221,16 @@ def run_sweep(
     watch: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Attempt]:
     """Run what is left of `sweep`, here or on the workers of a Dask `scheduler`."""
-    study, store, left = sweep.study, Store(sweep.machine.outputs), sweep.left()
+    before = sweep.results()
+    study, store, left = sweep.study, before.store, sweep.left(before)
     options = {"engine": engine, "keep_weights": keep_weights}
     with _needing_the_disk(), journal(store, study.name, say) as log:
         log(f"{study.name}: {len(left)} of {len(sweep.chosen)} trials to run")
-        _clear_up(sweep, log)
+        _clear_up(sweep, before, log)
         address = scheduler if left else ""
         with closing(_executor(sweep, address, options, time_limit, log)) as executor:
             _prepare(sweep, left, log)
-            _restore_beside(sweep, log)
+            _restore_beside(sweep, before, log)
             write_manifest(study, sweep.plan, store)
             return _run_left(sweep, executor, log, watch)
 

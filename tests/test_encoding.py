@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
 
 from protocol_study.data.cleaning import CLEANINGS
 from protocol_study.data.corpus import Corpus
@@ -104,6 +105,18 @@ def test_uncounted_stop_words_cut_a_text_where_the_published_cleaning_does(texts
 
     whole = cleaned("all-words", count_stop_words=False)
     assert [" ".join(CLEANINGS["published"](text)) for text in whole] == cleaned("published")
+
+
+def test_learned_vectors_do_not_depend_on_the_number_of_threads():
+    draw = np.random.default_rng(0)
+    known = ["".join(draw.choice(list("bcdfgklmpr"), 6)) for _ in range(6000)]
+    tokens = tokenise([" ".join(draw.choice(known, 60)) for _ in range(600)], "published")
+    train = np.arange(600)
+    vocabulary, found = build_vocabulary(tokens, train), []
+    for threads in (4, 1):
+        with threadpool_limits(threads):
+            found.append(learn_vectors(tokens, vocabulary, train, 100))
+    assert np.array_equal(*found)
 
 
 def test_learned_vectors_do_not_depend_on_held_out_texts():

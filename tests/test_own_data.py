@@ -16,8 +16,12 @@ from own_data import BAYES, save, save_treebank, tickets
 from protocol_study.data.together import cut_together
 from protocol_study.own.draft import draft_study, file_settings
 from protocol_study.runs.inputs import Inputs
+from protocol_study.runs.manifest import write_manifest
+from protocol_study.runs.models import MODELS, Job
+from protocol_study.runs.orders import versions
 from protocol_study.runs.plan import plan_study
 from protocol_study.runs.settings import load_machine
+from protocol_study.runs.store import Store
 from protocol_study.sweep import plan_sweep
 from protocol_study.toolkit.errors import InputError
 
@@ -222,7 +226,7 @@ def test_a_treebank_gets_the_tagging_study_and_keeps_words_that_hold_a_space():
         ("t.csv quick", "'quick' is a study, and runs alone"),
         ("quick --group x", "--group goes with a data file"),
         ("t.csv --set lenght=3", "Did you mean 'length'"),
-        ("t.csv --set rare_to_unknown=0.5", "no model of this study reads"),
+        ("t.csv --set rare_to_unknown=0.5", "no condition of this study reads"),
         ("t.csv --set corpus=imdb", "their own flags"),
         ("t.csv --only cn", "Did you mean 'cnn'"),
         (
@@ -319,3 +323,31 @@ def test_a_wrong_column_is_suspected_and_a_right_one_is_not(cli):
 def test_a_class_with_few_test_rows_is_noted(cli, rows, noted):
     printed = " ".join(cli("run", save("t.csv", tickets((60, 60, rows))), "--dry-run")[1].split())
     assert ("small-class" in printed, "'login' has 1." in printed) == (noted, noted)
+
+
+def test_a_contributor_s_model_gets_an_estimate_and_a_seed(cli, monkeypatch):
+    from protocol_study.toolkit.backend import keras
+    from protocol_study.training.models import ARCHITECTURES
+
+    monkeypatch.setitem(MODELS, "gru", MODELS["lstm"])
+    monkeypatch.setitem(ARCHITECTURES, "gru", lambda design: [keras.layers.GRU(4)])
+    save("t.csv", tickets())
+    assert cli("run", "t.csv", "--model", "gru", "--dry-run")[0] == 0
+    drafted = draft("t.csv", models=["gru"], overrides=["max_epochs=1"])
+    job = Job(inputs_of(drafted, "gru"), 13, "fast")
+    assert np.array_equal(*(MODELS["gru"].train(job).arrays["test"] for _ in range(2)))
+
+
+def test_status_of_a_data_file_points_to_its_study(cli):
+    drafted = draft(save("t.csv", tickets()))
+    machine = load_machine()
+    write_manifest(
+        drafted.study, plan_study(drafted.study, machine.folders), Store(machine.outputs)
+    )
+    status, printed = cli("status", "t.csv")
+    assert status == 2 and "Did you mean 't'?" in printed
+
+
+def test_the_version_is_the_one_that_a_cluster_compares(cli):
+    status, printed = cli("--version")
+    assert status == 0 and versions()["protocol-study"] in printed

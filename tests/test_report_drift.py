@@ -14,8 +14,9 @@ from protocol_study.cli.main import main
 from protocol_study.data.files import file_sha256, write_json
 from protocol_study.report import site as site_module
 from protocol_study.report.numbers import Claim, Derived, Numbers, measurement_tree
-from protocol_study.report.site import Site
-from protocol_study.report.site_tables import SITE_TABLES, engines
+from protocol_study.report.rounding import rounding, rounding_by_seed
+from protocol_study.report.site import SITE_TABLES, Site
+from protocol_study.report.site_tables import engines
 from protocol_study.runs.results import load_results
 from protocol_study.toolkit.errors import InputError
 
@@ -212,6 +213,22 @@ def test_the_engines_side_by_side(tmp_path):
     assert (both["seconds_fast"], both["best_epoch_stock"]) == (2, 2)
     assert all((tmp_path / source).is_file() for source in both["sources"])
     assert alone["accuracy_stock"] and alone["accuracy_fast"] is alone["agreement"] is None
+
+
+def test_an_engine_s_failures_are_set_against_those_of_the_repeats(tmp_path):
+    write_study(
+        tmp_path, "imdb", seeds=[13, 29], conditions={"cnn": {"model": "cnn", "skill": 3.0}}
+    )
+    run = {"condition": "cnn", "seed": 13, "backend": "torch"}
+    runs = [run | {"varied": "weights", "accuracy": value} for value in (0.5, 0.6, 0.7)]
+    runs += [run | {"varied": "rows", "accuracy": 0.65}]
+    write_json(tmp_path / "measurements" / "repeats.json", {"runs": runs})
+    rows = rounding(tmp_path).by_key()
+    fast, weights = rows["cnn", "fast", "nothing"], rows["cnn", "torch", "weights"]
+    assert (weights["n"], weights["failures"], weights["max"]) == (3, 3, 0.7)
+    assert (fast["n"], fast["failures"]) == (1, 0)  # seed 29 was not repeated
+    assert fast["p"] == pytest.approx(1 / 5)  # the one success among five runs is the engine's
+    assert len(rounding_by_seed(tmp_path).numbers["cnn, seed 13"]["repeat"]) == 4
 
 
 def test_the_benchmark_shows_a_missed_target_and_skips_a_missing_part(tmp_path):

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from protocol_study.report.quarto import find_quarto
+
 ROOT = Path(__file__).resolve().parent.parent
 PREFIX = ROOT / ".tools" / "quarto"
 NO_QUARTO = (
@@ -22,34 +24,35 @@ def succeeds(*command: str) -> bool:
         return False
 
 
-def from_conda_forge(manager: str) -> list[str] | None:
-    # conda-forge's Quarto finds its parts only in an activated environment.
-    command = [manager, "run", "--prefix", str(PREFIX), "quarto"]
-    if not (PREFIX.exists() and succeeds(*command, "--version")):
-        print("Installing Quarto from conda-forge into .tools/", flush=True)
-        shutil.rmtree(PREFIX, ignore_errors=True)
-        channel = ("--override-channels", "--channel", "conda-forge")
-        succeeds(manager, "create", "--yes", "--prefix", str(PREFIX), *channel, "quarto>=1.9,<2")
-    return command if succeeds(*command, "--version") else None
+def from_conda_forge(manager: str) -> None:
+    print("Installing Quarto from conda-forge into .tools/", flush=True)
+    shutil.rmtree(PREFIX, ignore_errors=True)
+    channel = ("--override-channels", "--channel", "conda-forge")
+    succeeds(manager, "create", "--yes", "--prefix", str(PREFIX), *channel, "quarto>=1.9,<2")
 
 
-def find_quarto() -> list[str] | None:
+def working_quarto() -> list[str] | None:
+    command = find_quarto()
+    return command if command and succeeds(*command, "--version") else None
+
+
+def installed_quarto() -> list[str] | None:
     """The command that runs Quarto, which is installed if need be."""
-    if succeeds("quarto", "--version"):
-        return ["quarto"]
+    if (command := working_quarto()) or os.environ.get("PROTOCOL_STUDY_QUARTO"):
+        return command
     for manager in filter(shutil.which, ("micromamba", "mamba", "conda")):
-        if command := from_conda_forge(manager):
+        from_conda_forge(manager)
+        if command := working_quarto():
             return command
     # This package downloads Quarto from GitHub while it is built.
     succeeds("uv", "pip", "install", "--python", sys.executable, "quarto-cli>=1.9,<2")
-    beside = str(Path(sys.executable).with_name("quarto"))
-    return [beside] if succeeds(beside, "--version") else None
+    return working_quarto()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--optional", action="store_true", help="succeed even without Quarto")
-    optional, quarto = parser.parse_args().optional, find_quarto()
+    optional, quarto = parser.parse_args().optional, installed_quarto()
     if quarto is None:
         print(NO_QUARTO, file=sys.stderr)
         sys.exit(0 if optional else 1)

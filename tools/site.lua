@@ -1,7 +1,16 @@
 -- Quarto's filter for every page.
 
--- A name such as lstm-masked-100 stays on one line of a table.
+-- A name such as lstm-masked-100 stays on one line of a table, and a long cell is marked as prose.
 function Table(element)
+  for _, body in ipairs(element.bodies) do
+    for _, row in ipairs(body.body) do
+      for _, cell in ipairs(row.cells) do
+        if #pandoc.utils.stringify(cell.contents) > 100 then
+          cell.attr.classes:insert("prose")
+        end
+      end
+    end
+  end
   return element:walk({
     Str = function(word)
       if word.text:match("^[%w@]+%-[%w@%-]+$") and #word.text <= 32 then

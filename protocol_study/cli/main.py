@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Annotated
 
 import typer
 
@@ -35,6 +36,27 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 audit = typer.Typer(help="Check your own splits or model.", no_args_is_help=True)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from protocol_study.runs.orders import versions
+
+        print("\n".join(f"{name} {version}" for name, version in versions().items()))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, help="Show the versions in use, and exit."
+        ),
+    ] = False,
+) -> None:
+    pass
+
 
 app.command()(run)
 app.command()(status)

@@ -46,7 +46,7 @@ def _repeat(name: str, machine: "Machine", engine: str) -> bool:
     return not any(attempt.problem for attempt in attempts)
 
 
-def _compare(name: str, committed: Path, repeated: Path) -> list[str]:
+def _compare(name: str, committed: Path, repeated: Path, store: str) -> list[str]:
     """Print and save one study's table, and return the verdicts in it."""
     from protocol_study.report.analysis import Analysis, analyse
     from protocol_study.report.folder import update_file
@@ -58,7 +58,7 @@ def _compare(name: str, committed: Path, repeated: Path) -> list[str]:
     table = reproduction(old, Analysis(collect(Store(repeated), old.manifest)))
     for suffix, text in {"md": table.to_markdown(), "csv": table.to_csv()}.items():
         update_file(repeated / name / f"reproduction.{suffix}", text)
-    print(printable(f"\n{table!r}\n"), flush=True)
+    print(printable(f"\n{store}{table!r}\n"), flush=True)
     return [row["verdict"] for row in table.records]
 
 # %% ../../nbs/cli/reproduce.ipynb #5fa8049a
@@ -88,7 +88,7 @@ def reproduce(
         own = replace(machine, outputs=machine.outputs / store)
         if not compare_only:
             whole &= _repeat(name, own, "keras" if store else "")
-        verdicts += _compare(name, committed.outputs / store, own.outputs)
+        verdicts += _compare(name, committed.outputs / store, own.outputs, store)
     counts = ", ".join(f"{word}: {verdicts.count(word)}" for word in dict.fromkeys(verdicts))
     print(printable(f"Conditions by verdict. {counts}.\nThe tables are under {machine.outputs}."))
     if not whole:

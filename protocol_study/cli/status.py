@@ -87,6 +87,8 @@ def status(
     """Say which trials of a study are done and which are left."""
     from protocol_study.runs.results import load_results
     from protocol_study.runs.settings import load_machine
+    from protocol_study.runs.store import Store
+    from protocol_study.runs.study import NoSuchStudyError
     from protocol_study.sweep import plan_sweep
 
     try:
@@ -95,8 +97,15 @@ def status(
         try:
             results = load_results(study, outputs, overrides or ())
         except InputError:
+            stem = Path(study).stem
+            if (
+                isinstance(problem, NoSuchStudyError)
+                and stem != study
+                and stem in Store(load_machine(outputs=outputs).outputs).studies()
+            ):
+                raise InputError(f"'{study}' is no study. Did you mean '{stem}'?") from None
             raise problem from None
-        if not str(problem).startswith(f"'{study}' is no ") or study != results.manifest.name:
+        if not isinstance(problem, NoSuchStudyError) or study != results.manifest.name:
             typer.echo(printable(f"This is the study as it was last run. {problem}"), err=True)
     else:
         results = sweep.results()

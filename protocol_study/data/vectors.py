@@ -178,6 +178,7 @@ def learn_vectors(tokens: Tokens, vocabulary: Vocabulary, train: Rows, dimension
     from scipy.sparse import csr_array
     from sklearn.feature_extraction.text import TfidfTransformer
     from sklearn.utils.extmath import randomized_svd
+    from threadpoolctl import threadpool_limits
 
     rows = [vocabulary.ids[row] for row in tokens.of(train)]
     words, texts = np.concatenate(rows), np.repeat(np.arange(len(rows)), list(map(len, rows)))
@@ -186,7 +187,8 @@ def learn_vectors(tokens: Tokens, vocabulary: Vocabulary, train: Rows, dimension
         (np.ones(known.sum()), (texts[known], words[known])), (len(rows), len(vocabulary.words))
     )
     weighted = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
-    _, strengths, directions = randomized_svd(weighted, dimension, random_state=0)
+    with threadpool_limits(1):  # the number of threads would change the last bits
+        _, strengths, directions = randomized_svd(weighted, dimension, random_state=0)
     vectors = np.zeros((len(vocabulary.words), dimension))
     vectors[2:, : len(strengths)] = (directions.T * strengths)[2:]
     vectors /= np.sqrt(np.linalg.norm(vectors, axis=1, keepdims=True)).clip(1e-12)
@@ -203,7 +205,7 @@ def learned_embedding(
     found = cached(
         folders,
         "learned",
-        [inputs, dimension],
+        [inputs, dimension, "one thread"],
         lambda: {"matrix": learn_vectors(tokens, vocabulary, train, dimension)},
     )
     return Embedding(found["matrix"], {"learned": "latent semantic analysis of the training rows"})

@@ -36,11 +36,17 @@ from ..runs.conditions import FILE_SETTINGS, Settings
 from ..runs.file_corpus import FileCorpus, read_files
 from ..runs.inputs import Inputs
 from ..runs.manifest import read_manifest
-from ..runs.models import MODELS, kind_of, used_settings
+from ..runs.models import MODELS, kind_of
 from ..runs.schema import Study, checked
 from ..runs.settings import Machine
 from ..runs.store import DamagedError, Store
-from ..runs.study import RESERVED, named_studies, parse_overrides, parse_study
+from protocol_study.runs.study import (
+    RESERVED,
+    check_read,
+    named_studies,
+    parse_overrides,
+    parse_study,
+)
 from ..toolkit.errors import InputError, suggest
 from ..training import own_code
 
@@ -260,7 +266,5 @@ def draft_study(
     text = _text(f"A study of {title}", list(seeds), choices, _conditions(corpus, models))
     path = _place(text, given["corpus"], machine)
     study = parse_study(text, path)
-    read = {key for each in study.conditions.values() for key in used_settings(each.settings)}
-    if unread := changes.keys() - read:
-        raise InputError(f"--set: no model of this study reads '{min(unread)}'. Remove it.")
+    check_read(changes, study.conditions, "this study")
     return Draft(path, text, [choice for choice in choices if choice.reason], study)

@@ -78,9 +78,10 @@ def _epoch_seconds(inputs: Inputs) -> float:
         "lstm": gates,
         "tagger": 2 * gates,
     }
-    steps = {"lstm": 1, "tagger": 2}.get(settings.model, 0) * np.percentile(lengths, 95)
+    like = settings.model if settings.model in work else "lstm"  # a new one is taken to be as slow
+    steps = {"lstm": 1, "tagger": 2}.get(like, 0) * np.percentile(lengths, 95)
     update = PER_UPDATE + PER_EMBEDDING_WEIGHT * words * width + PER_LSTM_STEP * steps
-    arithmetic = PER_MULTIPLY_ADD[settings.model] * work[settings.model] * lengths.sum()
+    arithmetic = PER_MULTIPLY_ADD[like] * work[like] * lengths.sum()
     return float(math.ceil(len(train) / settings.batch_size) * update + arithmetic)
 
 

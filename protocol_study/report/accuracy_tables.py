@@ -21,7 +21,7 @@ from .text import slug
 from ..runs.results import StoredTrial
 from ..significance import count_bands, mean_interval
 from ..toolkit.summaries import read_bands
-from ..training.metrics import accuracy, auc, best_threshold
+from ..training.metrics import accuracy, auc
 
 # %% ../../nbs/report/accuracy_tables.ipynb #847b56e4
 ACCURACY_TABLES = Entries[Table]()
@@ -35,7 +35,7 @@ def _other_readings(trial: StoredTrial) -> Row:
     if "test_fixed" in trial.arrays:
         row["accuracy_fixed"] = accuracy(y, trial.scores(reading="fixed"))
     if scores.ndim == 1 and "validation" in trial.arrays:
-        cut = best_threshold(trial.labels("validation"), trial.scores("validation"))
+        cut = trial.tuned_threshold
         row |= {"threshold": cut, "accuracy_tuned": accuracy(y, scores, cut)}
     return row
 

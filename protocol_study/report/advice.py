@@ -132,7 +132,7 @@ def next_steps(analysis: Analysis) -> list[Step]:
     if best.settings.together and not best.settings.reading.group:
         sources = "document" if is_tagger(best) else "author, product or conversation"
         steps.append(
-            Step(f"If several rows come from one {sources}, name that column with", "--group")
+            Step(f"If several rows come from one {sources}, name that column:", "--group COLUMN")
         )
     if not_kept(best) == "":
         command = shlex.join(["protocol-study", "predict", analysis.manifest.name, "new.csv"])

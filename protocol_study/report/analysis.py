@@ -185,10 +185,11 @@ class Analysis:
 
     def band(self, trial: StoredTrial, reading: str = "") -> str:
         """The band of a run in the first set."""
-        if (value := run_accuracy(trial, reading)) is None:
-            return "no scores"
-        counts = count_bands([value], next(iter(self.manifest.bands.values())))
-        return max(counts, key=counts.__getitem__)
+        key = ("band", trial.hash, reading)
+        if key not in self.made and (value := run_accuracy(trial, reading)) is not None:
+            counts = count_bands([value], next(iter(self.manifest.bands.values())))
+            self.made[key] = max(counts, key=counts.__getitem__)
+        return str(self.made.get(key, "no scores"))
 
     @cached_property
     def top_band(self) -> str:
@@ -210,9 +211,18 @@ class Analysis:
 
     def sources(self, trials: Collection[StoredTrial]) -> list[str]:
         """The records of `trials` and of their splits. Each holds its arrays' checksum."""
-        paths = [trial.folder / "trial.json" for trial in trials]
-        paths += [trial.split.folder / "split.json" for trial in trials]
-        return [self.source(path) for path in dict.fromkeys(paths)]
+        records = [self._records[trial.hash] for trial in trials]
+        return list(dict.fromkeys(pair[side] for side in (0, 1) for pair in records))
+
+    @cached_property
+    def _records(self) -> dict[str, tuple[str, str]]:
+        return {
+            t.hash: (
+                self.source(t.folder / "trial.json"),
+                self.source(t.split.folder / "split.json"),
+            )
+            for t in self.results.done
+        }
 
     def gaps(self) -> list[str]:
         """A sentence on each trial that is damaged, diverged, missing or superseded."""

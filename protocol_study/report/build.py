@@ -97,7 +97,7 @@ class Report:
 
     def write(self) -> None:
         """Save the report beside the study's manifest."""
-        work = self.analysis.store.root / ".work"
+        work = self.analysis.store.work
         work.mkdir(exist_ok=True)
         with FileLock(work / "reports.lock"):
             self.folder().write()

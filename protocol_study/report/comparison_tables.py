@@ -190,7 +190,7 @@ _CELLS = ("both_right", "only_a", "only_b", "both_wrong")
 def _same_seed(a: list[Scored], b: list[Scored]) -> Iterator[tuple[Scored, Scored]]:
     for first, second in product(a, b):
         seeds = {first.trial.seed, second.trial.seed} - {None}
-        if len(seeds) < 2 and np.array_equal(first.ids, second.ids):
+        if len(seeds) < 2 and (first.ids is second.ids or np.array_equal(first.ids, second.ids)):
             yield first, second
 
 

@@ -96,10 +96,7 @@ def _learned(analysis: Analysis, trials: list[StoredTrial]) -> Iterator[str]:
 
 
 def _padding(analysis: Analysis) -> Iterator[str]:
-    rows = {
-        (r["condition"], r["checkpoint"], r["protocol"]): r
-        for r in tagging_scores(analysis).records
-    }
+    rows = tagging_scores(analysis).by_key()
     for name in scored(analysis):
         padded, honest = (rows.get((name, "real", key)) for key in ("padded-real", "honest"))
         if padded and honest and padded["meaningful"] and analysis.trials[name][0].seed is not None:

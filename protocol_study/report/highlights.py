@@ -74,10 +74,7 @@ def _replication(analysis: Analysis) -> Sentences:
 
 
 def _tagging(analysis: Analysis) -> Sentences:
-    rows = {
-        (r["condition"], r["checkpoint"], r["protocol"]): r
-        for r in tagging_scores(analysis).records
-    }
+    rows = tagging_scores(analysis).by_key()
     for name in analysis.trials:
         fake, honest = (
             rows.get((name, "leaked", "padded-leaked")),

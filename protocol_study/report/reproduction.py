@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import stats
 
-from .analysis import Analysis, run_accuracy
+from .analysis import Analysis, is_tagger, run_accuracy
 from .table import Row, Table
 from ..runs.results import StoredTrial
 from ..significance import holm
@@ -32,7 +32,7 @@ ROUNDING = 0.002
 
 
 def _same_predictions(old: StoredTrial, new: StoredTrial) -> bool:
-    if "test_tags" in old.split.arrays:
+    if is_tagger(old):
         return np.array_equal(old.arrays["test"], new.arrays["test"])
     return np.array_equal(old.predictions(), new.predictions())
 

@@ -44,6 +44,10 @@ class Table(Shown):
     def __bool__(self) -> bool:
         return bool(self.records or self.empty)
 
+    def by_key(self) -> dict[tuple[Any, ...], Row]:
+        """The rows, by the values of their key columns."""
+        return {tuple(record[key] for key in self.keys): record for record in self.records}
+
     def hiding(self, names: Collection[str]) -> "Table":
         """The same table with some columns not shown."""
         hidden = {name: ("", self.columns[name][1]) for name in names}

@@ -49,6 +49,8 @@ def styled(value: object, style: str = "text") -> str:
 # %% ../../nbs/report/text.ipynb #8a6965f6
 def plain(value: Any) -> Any:
     """`value` as strict JSON values, with null for a number that is not finite."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):

@@ -6,7 +6,7 @@
 __all__ = ['TRAINING_CHARTS', 'FALSE_POSITIVES', 'learning_curves', 'roc_curves', 'gradient_by_padding']
 
 # %% ../../nbs/report/training_charts.ipynb #603b0c46
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ from protocol_study.report.chart import (
 from .model_tables import gradients
 from .table import Row
 from ..runs.results import StoredTrial
+from ..training.metrics import roc
 
 # %% ../../nbs/report/training_charts.ipynb #84c39dbc
 TRAINING_CHARTS = Entries[Chart]()
@@ -41,17 +42,23 @@ _LOSSES = {
 _FAILED = {"label": "a failed run", "color": VERMILION, "linestyle": "--"}
 
 
-def _curve(axes: Axes, x: Sequence[float], y: Sequence[float | None], style: Row) -> None:
-    axes.plot(x, np.array(y, float), linewidth=1, alpha=0.8, **style)
+def _curves(
+    axes: Axes, curves: Iterable[tuple[Sequence[float], Sequence[Any]]], style: Row
+) -> None:
+    """Curves of one style as one line with gaps, which is far quicker to draw than many."""
+    points = [point for x, y in curves for point in (*zip(x, y, strict=True), (None, None))]
+    if points:
+        axes.plot(*np.array(points, float).T, linewidth=1, alpha=0.8, **style)
 
 
 def _draw_learning(figure: Figure, conditions: dict[str, list[Row]]) -> None:
     panels = panel_axes(figure, list(conditions), "epoch", "loss")
     for axes, runs in zip(panels, conditions.values(), strict=True):
-        for run in runs:
-            for name, losses in run["losses"].items():
-                style = _FAILED if run["failed"] and name == "val_loss" else _LOSSES[name]
-                _curve(axes, range(1, len(losses) + 1), losses, style)
+        for name, usual in _LOSSES.items():
+            for failed in (False, True):
+                lines = [run["losses"].get(name) for run in runs if run["failed"] == failed]
+                curves = [(range(1, len(line) + 1), line) for line in lines if line]
+                _curves(axes, curves, _FAILED if failed and name == "val_loss" else usual)
         best = [run for run in runs if run["best_epoch"]]
         chosen = np.array([run["losses"]["val_loss"][run["best_epoch"] - 1] for run in best], float)
         epochs = [run["best_epoch"] for run in best]
@@ -88,23 +95,21 @@ FALSE_POSITIVES = (np.linspace(0, 1, 41) ** 2).tolist()
 
 
 def _roc(trial: StoredTrial) -> NDArray[np.float64]:
-    from sklearn.metrics import roc_curve
-
     y, scores = trial.labels(), trial.scores()
     tasks = (
         [(y == 1, scores)] if scores.ndim == 1 else [(y == c, scores[:, c]) for c in np.unique(y)]
     )
-    curves = [np.interp(FALSE_POSITIVES, *roc_curve(*task)[:2]) for task in tasks]
+    curves = [np.interp(FALSE_POSITIVES, *roc(*task)) for task in tasks]
     return np.asarray(np.mean(curves, axis=0).round(4))
 
 
 def _draw_roc(figure: Figure, conditions: dict[str, list[Row]]) -> None:
     panels = panel_axes(figure, list(conditions), "false-positive rate", "true-positive rate")
     for axes, runs in zip(panels, conditions.values(), strict=True):
-        for run in runs:
-            style = _FAILED if run["failed"] else {"label": "a run", "color": BLUE}
-            _curve(axes, [0, *FALSE_POSITIVES], [0, *run["true_positives"]], style)
-        _curve(axes, [0, 1], [0, 1], {"label": "chance", "color": GREY, "linestyle": ":"})
+        for failed, style in ((False, {"label": "a run", "color": BLUE}), (True, _FAILED)):
+            lines = [run["true_positives"] for run in runs if run["failed"] == failed]
+            _curves(axes, [([0, *FALSE_POSITIVES], [0, *line]) for line in lines], style)
+        _curves(axes, [([0, 1], [0, 1])], {"label": "chance", "color": GREY, "linestyle": ":"})
         axes.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     add_legend(figure, "upper center", 3)
 

@@ -6,7 +6,6 @@
 __all__ = ['Count', 'Seed', 'Length', 'SPLIT_SETTINGS', 'FILE_SETTINGS', 'DATA_SETTINGS', 'Strict', 'Reading', 'Settings']
 
 # %% ../../nbs/runs/conditions.ipynb #a96767e1
-from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -89,12 +88,6 @@ class Settings(Strict):
     def changed(self) -> dict[str, Any]:
         """The settings that are not at their default."""
         return self.model_dump(exclude_defaults=True)
-
-    def recorded(self, names: Iterable[str]) -> dict[str, Any]:
-        """Some settings for a record. Newer ones appear only if used, so older readers cope."""
-        unused = {"together", "validation_file", "test_file"} - self.changed().keys()
-        skipped = {"reading": {"quotes"}} if self.reading.quotes is None else None
-        return self.model_dump(include={*names} - unused, exclude=skipped)
 
 
 SPLIT_SETTINGS = (

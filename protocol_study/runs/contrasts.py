@@ -17,6 +17,7 @@ from .results import Results, StoredTrial
 from .schema import READINGS
 from ..significance import Comparison, compare, compare_unpaired
 from ..toolkit.correctness import check_share
+from ..toolkit.designs import one_run_note
 from ..toolkit.errors import InputError, suggest
 from ..training.metrics import predicted
 
@@ -127,11 +128,7 @@ def compare_conditions(
             paired_seeds=paired,
             names=names,
         )
-    seedless = [
-        n for n, side in zip(names, (runs_a, runs_b), strict=True) if side[0].trial.seed is None
-    ]
-    known = tuple(
-        f"{name} has one run" for name in seedless
-    )  # the store knows that it needs no more
-    notes = [*notes_a, *notes_b, *(note for note in result.notes if not note.startswith(known))]
+    sides = zip(names, (runs_a, runs_b), strict=True)
+    needless = [one_run_note(name) for name, side in sides if side[0].trial.seed is None]
+    notes = [*notes_a, *notes_b, *(note for note in result.notes if note not in needless)]
     return replace(result, notes=tuple(dict.fromkeys(notes)))

@@ -32,7 +32,7 @@ def _examples(inputs: Inputs) -> tuple[dict[str, Any], Arrays]:
     record = {
         "corpus": Path(inputs.settings.corpus).name,
         "fingerprint": corpus.fingerprint(),
-        "settings": inputs.settings.recorded(SPLIT_SETTINGS),
+        "settings": inputs.settings.pick(*SPLIT_SETTINGS),
         "rows": {part: len(rows) for part, rows in parts.items()},
     }
     groups = corpus.groups

@@ -148,7 +148,8 @@ class LocalExecutor:
     def _attempt(self, trial: Planned, notebook: Path, launch: Launch) -> Attempt:
         own = {"condition": trial.condition, "seed": trial.seed or 0, "expected_hash": trial.hash}
         seconds = self.time_limit or 0
-        limit = threading.Timer(seconds, launch.end, [f"it passed the time limit of {seconds:g} s"])
+        late = f"it passed the time limit of {seconds:g} s, which --time-limit sets"
+        limit = threading.Timer(seconds, launch.end, [late])
         start, problem = time.perf_counter(), "the notebook ended without storing it"
         try:
             if seconds:

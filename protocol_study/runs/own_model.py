@@ -11,6 +11,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -94,12 +95,6 @@ def train_own(
     return fit
 
 # %% ../../nbs/runs/own_model.ipynb #875315b7
-def _timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def rehearse(inputs: Inputs) -> tuple[float, float]:
     """The seconds that the model takes once, and for each epoch."""
     code, y = find_code(inputs.settings.model, inputs.base), inputs.labels["train"]
@@ -111,7 +106,7 @@ def rehearse(inputs: Inputs) -> tuple[float, float]:
             rows = np.resize(np.arange(len(y)), 12 * inputs.settings.batch_size)
             engine.train(x["train"][rows], y[rows])  # the first batches are traced
             once = time.perf_counter() - start
-            each = _timed(lambda: engine.train(x["train"][rows], y[rows]))
+            each = timeit(lambda: engine.train(x["train"][rows], y[rows]), number=1)
             return once, each * len(y) / len(rows)
         step, texts = math.ceil(len(y) / 2000), inputs.raw_texts()["train"]
         rows = np.concatenate(
@@ -121,5 +116,7 @@ def rehearse(inputs: Inputs) -> tuple[float, float]:
             ]
         )
         few = {"train": [texts[row] for row in rows], "validation": texts[:8]}
-        seconds = _timed(lambda: fit_pipeline(model, few, y[rows], classes=classes, seed=0))
+        seconds = timeit(
+            lambda: fit_pipeline(model, few, y[rows], classes=classes, seed=0), number=1
+        )
     return seconds * len(inputs.corpus) / len(rows), 0.0

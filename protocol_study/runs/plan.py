@@ -17,7 +17,7 @@ from ..data.files import Folders, digest
 from ..data.vectors import vectors_sha256
 from .conditions import FILE_SETTINGS, SPLIT_SETTINGS, Reading, Settings
 from .inputs import open_corpus
-from .models import kind_of, without_unused
+from .models import is_seeded, kind_of, without_unused
 from .schema import Study
 from ..toolkit.errors import InputError, suggest
 from ..training.own_code import find_code, is_own
@@ -91,7 +91,7 @@ def plan_study(study: Study, folders: Folders) -> list[Planned]:
 
     trials = []
     for name, condition in study.conditions.items():
-        seeded = kind_of(condition.settings.model).neural or condition.settings.redraw
+        seeded = is_seeded(condition.settings)
         seeds: Sequence[int | None] = condition.seeds if seeded else [None]
         trials += [(n, planned(name, condition.settings, seed)) for n, seed in enumerate(seeds)]
     return [trial for _, trial in sorted(trials, key=lambda pair: pair[0])]

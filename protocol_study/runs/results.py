@@ -99,7 +99,8 @@ class StoredTrial:
         return self.arrays[name]
 
     @cached_property
-    def _tuned_threshold(self) -> float:
+    def tuned_threshold(self) -> float:
+        """The cut between two classes with the best F1 on validation."""
         return best_threshold(self.labels("validation"), self.scores("validation"))
 
     def predictions(self, part: str = "test", reading: str = "") -> NDArray[Any]:
@@ -109,7 +110,7 @@ class StoredTrial:
             return predicted(scores)
         if scores.ndim > 1:
             raise InputError(f"'{self.condition}' has over two classes, so no threshold to tune.")
-        return predicted(scores, self._tuned_threshold)
+        return predicted(scores, self.tuned_threshold)
 
 # %% ../../nbs/runs/results.ipynb #0e20ec44
 @dataclass(repr=False)

@@ -13,7 +13,6 @@ import platform
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,6 +26,7 @@ from .inspection import inspect_network
 from .kept import keep_model
 from .manifest import write_manifest
 from .models import Job, OnEpoch, kind_of, used_settings
+from .orders import library_versions
 from .plan import METHOD_VERSION, Planned, plan_study, select
 from .results import StoredTrial, collect
 from .schema import Study, checked
@@ -102,8 +102,11 @@ def _json_ready(value: Any) -> Any:
 
 
 def _versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("tensorflow", "keras", "scikit-learn", "numpy")}
-    return {"protocol-study": __version__, "python": platform.python_version(), **libraries}
+    return {
+        "protocol-study": __version__,
+        "python": platform.python_version(),
+        **library_versions(),
+    }
 
 
 def _engine(task: Task) -> str:
@@ -123,7 +126,7 @@ def _record(task: Task, job: Job, fit: Fit) -> dict[str, Any]:
         "study": task.study.name,
         "condition": trial.condition,
         "seed": trial.seed if neural else None,
-        "settings": trial.settings.recorded(used),
+        "settings": trial.settings.model_dump(include=used),
         "split": trial.split,
         "vectors": inputs.embedding.describe(inputs.vocabulary) if "vectors" in used else None,
         "outcome": "diverged" if fit.diverged else "finished",

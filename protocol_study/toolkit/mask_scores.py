@@ -31,7 +31,7 @@ from .mask_inputs import cause, read_arrays
 from .mask_labels import Array
 from .mask_leaks import not_checked
 from .mask_sample import Sample
-from .mask_trace import intercepted
+from .mask_trace import intercepted, metrics_of
 
 # %% ../../nbs/toolkit/mask_scores.ipynb #0c300f96
 def token_positions(run: Run, output: Value, labels: Array | None = None) -> Array | None:
@@ -111,7 +111,7 @@ class Scorer:
         x = move(keras.tree.flatten(inputs), subject.structure, itertools.repeat(first))
         data = (x, move(self.labels), *([move(self.weights)] if self.weights else []))
         with subject.scope(batch), intercepted([subject.model] if arrange else [], predict):
-            for metric in _metrics(subject.model):
+            for metric in metrics_of(subject.model):
                 metric.reset_state()
             logs = subject.model.test_step(data)
             return {name: np.asarray(value, dtype=float) for name, value in logs.items()}
@@ -124,14 +124,6 @@ class Scorer:
 
 def _differ(first: Array, second: Array) -> bool:
     return not np.allclose(first, second, rtol=1e-5, atol=1e-7)
-
-# %% ../../nbs/toolkit/mask_scores.ipynb #2120b105
-def _metrics(model: Any) -> list[Any]:
-    # Until it is built, Keras's container does not reset the metric objects it was given.
-    container = model._compile_metrics
-    given = [container._user_metrics, container._user_weighted_metrics] if container else []
-    objects = [item for item in keras.tree.flatten(given) if isinstance(item, keras.Metric)]
-    return [*model.metrics, *objects]
 
 # %% ../../nbs/toolkit/mask_scores.ipynb #dacb33d7
 def _made_up(output: Array, real: Array | None, sparse: bool, at_padding: int) -> Array:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from ..toolkit.backend import keras, tf
 from ..toolkit.errors import InputError
 from ..toolkit.graph import walk_layers
+from ..toolkit.mask_inputs import declared_inputs
 from .scores import Floats, Integers
 
 # %% ../../nbs/training/own_keras.ipynb #682a512d
@@ -26,13 +27,9 @@ def vectorisers(model: keras.Model) -> list[keras.Layer]:
     return [layer for layer in layers if isinstance(layer, keras.layers.TextVectorization)]
 
 
-def _inputs(model: keras.Model) -> list[Any]:
-    return list(getattr(model, "inputs", None) or [])
-
-
 def reads_strings(model: keras.Model) -> bool:
     """Whether `model` takes texts, rather than token ids."""
-    if len(inputs := _inputs(model)) > 1:
+    if len(inputs := declared_inputs(model)) > 1:
         raise InputError(f"The model has {len(inputs)} inputs. Give it one, of ids or of strings.")
     return bool(vectorisers(model)) or any(each.dtype == "string" for each in inputs)
 
@@ -48,7 +45,7 @@ def as_input(model: keras.Model, x: NDArray[Any]) -> Any:
     """Rows of ids as they are, and texts as a tensor of the shape that `model` declares."""
     if x.dtype != object:
         return x
-    column = any(len(each.shape) == 2 for each in _inputs(model))
+    column = any(len(each.shape) == 2 for each in declared_inputs(model))
     return tf.constant(x[:, None] if column else x, tf.string)
 
 # %% ../../nbs/training/own_keras.ipynb #c16a871a
