@@ -32,7 +32,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "7"
+    "done": "20"
     "trials": "132"
   "vector_coverage":
     "imdb-random":
