@@ -226,6 +226,10 @@ def run_sweep(
     options = {"engine": engine, "keep_weights": keep_weights}
     with _needing_the_disk(), journal(store, study.name, say) as log:
         log(f"{study.name}: {len(left)} of {len(sweep.chosen)} trials to run")
+        if (engine or keep_weights) and len(left) < len({t.hash for t in sweep.chosen}):
+            log(
+                "Stored trials are reused as they are; to train them again, give another --outputs."
+            )
         _clear_up(sweep, before, log)
         address = scheduler if left else ""
         with closing(_executor(sweep, address, options, time_limit, log)) as executor:

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from report_stores import alter_trial, trial_folder, write_profiler, write_study
 from protocol_study.cli.main import main
 from protocol_study.data.files import file_sha256, write_json
 from protocol_study.report import site as site_module
+from protocol_study.report.correction import correction
 from protocol_study.report.numbers import Claim, Derived, Numbers, measurement_tree
 from protocol_study.report.rounding import rounding, rounding_by_seed
 from protocol_study.report.site import SITE_TABLES, Site
@@ -229,6 +231,27 @@ def test_an_engine_s_failures_are_set_against_those_of_the_repeats(tmp_path):
     assert (fast["n"], fast["failures"]) == (1, 0)  # seed 29 was not repeated
     assert fast["p"] == pytest.approx(1 / 5)  # the one success among five runs is the engine's
     assert len(rounding_by_seed(tmp_path).numbers["cnn, seed 13"]["repeat"]) == 4
+
+
+def test_each_step_of_the_correction_reads_the_trials_that_it_names(tmp_path):
+    conditions = {"tfidf-logreg": {"model": "tfidf-logreg", "skill": 4.0}}
+    skills = {"snn": 1.0, "cnn": 1.5, "lstm-masked": 2.5, "lstm-unmasked": 2.5}
+    for (name, skill), length in product(skills.items(), (100, 300)):
+        own = {"model": name.partition("-")[0], "length": length, "fixed_epoch": 3, "skill": skill}
+        conditions[f"{name}-{length}"] = own
+    conditions["lstm-unmasked-300"]["skill"] = 0.0
+    results = load_results("imdb", write_study(tmp_path, "imdb", conditions=conditions))
+    rows = {row["step"]: row for row in correction(tmp_path).records}
+
+    def accuracy(condition, reading=""):
+        trials = results.trials(condition)
+        return [np.mean(t.predictions(reading=reading) == t.labels()) for t in trials]
+
+    assert rows["naive"]["lstm"] == pytest.approx(accuracy("lstm-unmasked-100", "fixed")[0])
+    assert rows["seeds"]["cnn"] == pytest.approx(np.mean(accuracy("cnn-100", "fixed")))
+    assert rows["stopping"]["cnn"] == pytest.approx(np.mean(accuracy("cnn-100")))
+    assert rows["length"]["ranking"] == "CNN > SNN > LSTM" and rows["length"]["failures"] >= 3
+    assert rows["mask"]["first"] == "LSTM" and rows["baseline"]["first"] == "Linear"
 
 
 def test_the_benchmark_shows_a_missed_target_and_skips_a_missing_part(tmp_path):

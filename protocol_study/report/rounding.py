@@ -105,7 +105,7 @@ def rounding(outputs: Path) -> Table:
     )
 
 # %% ../../nbs/report/rounding.ipynb #d4d63a06
-_MARKS = {
+_MARKS: dict[str, Row] = {
     "repeat": {"label": "plain Keras, repeated", "marker": "o", "color": GREY, "alpha": 0.55},
     "keras": {"label": "stock engine", "marker": "D", "color": VERMILION, "markersize": 6},
     "fast": {"label": "fast engine", "marker": "X", "color": BLUE, "markersize": 7.5},

@@ -16,6 +16,7 @@ from .analysis import Analysis, analyse
 from .audit_page import audit_page
 from .build import build_report
 from .claims import CLAIMS, DERIVED
+from .correction import correction, correction_steps
 from .folder import Folder, mismatch, update_file
 from protocol_study.report.numbers import (
     Claim,
@@ -78,8 +79,16 @@ def _checked_tables(analysis: Analysis, drift: dict[Path, str]) -> list[Table]:
     return list(report.tables.values())
 
 # %% ../../nbs/report/site.ipynb #886b5e8f
-SITE_TABLES = (published_rows, engines, rounding, benchmark, benchmark_trials, benchmark_grid)
-SITE_CHARTS = (rounding_by_seed,)
+SITE_TABLES = (
+    published_rows,
+    correction,
+    engines,
+    rounding,
+    benchmark,
+    benchmark_trials,
+    benchmark_grid,
+)
+SITE_CHARTS = (correction_steps, rounding_by_seed)
 
 
 @dataclass(frozen=True)
