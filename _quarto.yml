@@ -40,6 +40,7 @@ website:
       - section: The study
         contents:
           - nbs/findings/replication.qmd
+          - nbs/findings/correction.qmd
           - nbs/findings/method.qmd
           - nbs/findings/checklist.qmd
       - section: Chapters

@@ -1,17 +1,31 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
 "claim":
+  "fast-engine-fails-like-plain-keras": "<sup>[✓](/numbers.qmd#claim-fast-engine-fails-like-plain-keras \"Checked against the stored results\")</sup>"
+  "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
   "mask-is-no-gain": "<sup>[✓](/numbers.qmd#claim-mask-is-no-gain \"Checked against the stored results\")</sup>"
   "one-mistake-is-enough": "<sup>[✓](/numbers.qmd#claim-one-mistake-is-enough \"Checked against the stored results\")</sup>"
   "profiler-misses-the-lstm": "<sup>[✓](/numbers.qmd#claim-profiler-misses-the-lstm \"Checked against the stored results\")</sup>"
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
+  "rounding-decides-the-collapse": "<sup>[✓](/numbers.qmd#claim-rounding-decides-the-collapse \"Checked against the stored results\")</sup>"
+  "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
+  "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
   "unk-training-is-undecided": "<sup>[✓](/numbers.qmd#claim-unk-training-is-undecided \"Checked against the stored results\")</sup>"
   "unseen-words-are-half-the-errors": "<sup>[✓](/numbers.qmd#claim-unseen-words-are-half-the-errors \"Checked against the stored results\")</sup>"
 "derived":
   "lstm-flops-ratio": "230"
+  "outside-epochs-share": "20%"
+  "plain-keras-failures": "67%"
 "imdb":
   "by_condition":
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
+  "fixed_epoch":
+    "cnn-100":
+      "best_epoch_mean": "5.0"
+    "lstm-unmasked-100":
+      "best_epoch_mean": "8.7"
+    "snn-100":
+      "best_epoch_mean": "2.0"
   "negations":
     "imdb-random":
       "published":
@@ -32,8 +46,13 @@
       "published":
         "median": "87"
   "totals":
-    "done": "20"
+    "done": "26"
     "trials": "132"
+  "truncation":
+    "imdb-random":
+      "published":
+        "length100":
+          "truncated": "41.6%"
   "vector_coverage":
     "imdb-random":
       "published":
@@ -52,16 +71,16 @@
         "tensorflow": "2.22.0"
     "trials":
       "papermill_command":
-        "outside_epoch_seconds:num1": "17.5"
+        "outside_epoch_seconds:num1": "13.3"
   "commands":
     "hardware":
       "processor": "AMD EPYC"
     "help":
-      "cpu_seconds": "0.37"
+      "cpu_seconds": "0.29"
     "report":
-      "cpu_seconds": "51.31"
+      "cpu_seconds": "20.84"
     "status":
-      "cpu_seconds": "2.21"
+      "cpu_seconds": "1.69"
     "trials": "2,004"
   "compare":
     "cpu_seconds:num3": "0.016"
@@ -165,6 +184,24 @@
         "complete": "yes"
         "cpu_seconds:num1": "5.6"
         "peak_megabytes": "262"
+"site":
+  "correction":
+    "baseline":
+      "linear": "90.02%"
+    "length":
+      "lstm": "64.51%"
+    "mask":
+      "lstm": "88.03%"
+    "naive":
+      "lstm_less_cnn": "+1.31"
+    "seeds":
+      "lstm_less_cnn": "+1.97"
+  "rounding":
+    "lstm-unmasked-300":
+      "fast":
+        "nothing":
+          "failures": "3"
+          "n": "3"
 "tagging":
   "comparisons":
     "mask":

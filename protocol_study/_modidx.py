@@ -863,6 +863,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'protocol_study/report/chart.py'),
                                              'protocol_study.report.chart.wrapped': ( 'report/chart.html#wrapped',
                                                                                       'protocol_study/report/chart.py')},
+            'protocol_study.report.claims': { 'protocol_study.report.claims._outside_epochs': ( 'report/claims.html#_outside_epochs',
+                                                                                                'protocol_study/report/claims.py')},
             'protocol_study.report.class_charts': { 'protocol_study.report.class_charts._draw_confusion': ( 'report/class_charts.html#_draw_confusion',
                                                                                                             'protocol_study/report/class_charts.py'),
                                                     'protocol_study.report.class_charts._short': ( 'report/class_charts.html#_short',

@@ -6,9 +6,19 @@
 __all__ = ['DERIVED', 'CLAIMS']
 
 # %% ../../nbs/report/claims.ipynb #138fe182
-from .numbers import Claim, Derived
+from .numbers import Claim, Derived, Reader
 
 # %% ../../nbs/report/claims.ipynb #1b8bb88b
+def _outside_epochs(read: Reader) -> float:
+    """The share of the timed trials that is not epochs, had they run as many as the grid's."""
+    whole, outside = (
+        sum(read.every(f"site.benchmark_trials.*.{column}"))
+        for column in ("seconds", "outside_epoch_seconds")
+    )
+    epochs = (whole - outside) * read("measurements.benchmark.grid.max_epochs")
+    return float(outside / (outside + epochs))
+
+
 DERIVED = {
     "unseen-share-of-errors": Derived(
         "pct0",
@@ -18,6 +28,14 @@ DERIVED = {
             / (1 - read("tagging.tagging_scores.tagger-masked.real.honest.accuracy_mean"))
         ),
     ),
+    "plain-keras-failures": Derived(
+        "pct0",
+        lambda read: (
+            sum(read.every("site.rounding.lstm-unmasked-300.torch.*.failures"))
+            / sum(read.every("site.rounding.lstm-unmasked-300.torch.*.n"))
+        ),
+    ),
+    "outside-epochs-share": Derived("pct0", _outside_epochs),
     "lstm-flops-ratio": Derived(
         "num0",
         lambda read: (
@@ -28,6 +46,7 @@ DERIVED = {
 }
 
 # %% ../../nbs/report/claims.ipynb #dff648cc
+_REPEATS = "measurements.repeats.runs.lstm-unmasked-300"
 _COUNTS = "measurements.profiler.counts"
 _UNMASKED = "tagging.tagging_scores.tagger-unmasked"
 
@@ -39,6 +58,41 @@ CLAIMS = {
     "tuned-threshold-never-helps": Claim(
         "On IMDB, no neural condition's interval for the gain of a tuned threshold is above zero.",
         lambda read: max(read.every("imdb.comparisons.threshold-*.low")) <= 0,
+    ),
+    "six-epochs-is-late-and-early": Claim(
+        "At length 100, the mean best epoch is below six for the SNN and the CNN, and above it for "
+        "the unmasked LSTM.",
+        lambda read: (
+            max(read(f"imdb.fixed_epoch.{name}-100.best_epoch_mean") for name in ("snn", "cnn"))
+            < 6
+            < read("imdb.fixed_epoch.lstm-unmasked-100.best_epoch_mean")
+        ),
+    ),
+    "length-without-a-mask-reverses": Claim(
+        "Going from 100 tokens to 300 raises the CNN's mean and puts it first; a mask puts the "
+        "LSTM first again.",
+        lambda read: (
+            read("site.correction.length.cnn") > read("site.correction.stopping.cnn")
+            and [read(f"site.correction.{step}.first") for step in ("stopping", "length", "mask")]
+            == ["LSTM", "CNN", "LSTM"]
+        ),
+    ),
+    "the-baseline-comes-first": Claim(
+        "Logistic regression is above the mean of each network at length 300.",
+        lambda read: read("site.correction.baseline.first") == "Linear",
+    ),
+    "rounding-decides-the-collapse": Claim(
+        "For some seed, repeats of the unmasked LSTM at 300 that differ only in rounding end at or "
+        "below 55% and above 85%.",
+        lambda read: any(
+            min(runs) <= 0.55 and max(runs) > 0.85
+            for seed in set(read.every("measurements.repeats.runs.*.seed"))
+            if (runs := read.every(f"{_REPEATS}+seed{seed}.accuracy"))
+        ),
+    ),
+    "fast-engine-fails-like-plain-keras": Claim(
+        "Fisher's test does not tell the fast engine's failures at 300 from plain Keras's, at 5%.",
+        lambda read: read("site.rounding.lstm-unmasked-300.fast.nothing.p") > 0.05,
     ),
     "profiler-misses-the-lstm": Claim(
         "At length 100, the profiler counts under a tenth of the LSTM's FLOPs.",

@@ -77,7 +77,7 @@ def parse_overrides(overrides: Sequence[str]) -> dict[str, Any]:
 def study_name(stem: str, values: Mapping[str, Any]) -> str:
     """The name of a study's folder in the store."""
     exact = "+".join([stem, *(f"{key}={value}" for key, value in sorted(values.items()))])
-    plain = re.sub(r"[^\w+=.,-]+", "-", re.sub(r"[][ ]", "", exact)).strip(".-")
+    plain = re.sub(r"[^\w+=.,-]+", "-", re.sub(r"[][]|(?<=,) ", "", exact)).strip(".-")
     return plain if plain == exact and len(plain) <= 80 else f"{plain[:60]}-{digest(exact)[:6]}"
 
 # %% ../../nbs/runs/study.ipynb #20409be1
