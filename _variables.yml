@@ -1,6 +1,5 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
 "claim":
-  "fast-engine-fails-like-plain-keras": "<sup>[✓](/numbers.qmd#claim-fast-engine-fails-like-plain-keras \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
   "mask-is-no-gain": "<sup>[✓](/numbers.qmd#claim-mask-is-no-gain \"Checked against the stored results\")</sup>"
   "one-mistake-is-enough": "<sup>[✓](/numbers.qmd#claim-one-mistake-is-enough \"Checked against the stored results\")</sup>"
@@ -14,7 +13,6 @@
 "derived":
   "lstm-flops-ratio": "230"
   "outside-epochs-share": "20%"
-  "plain-keras-failures": "67%"
 "imdb":
   "by_condition":
     "tfidf-logreg":
@@ -202,6 +200,11 @@
         "nothing":
           "failures": "3"
           "n": "3"
+      "torch":
+        "nothing":
+          "share": "30%"
+        "weights":
+          "share": "71%"
 "tagging":
   "comparisons":
     "mask":

@@ -230,7 +230,7 @@ def test_an_engine_s_failures_are_set_against_those_of_the_repeats(tmp_path):
     assert (weights["n"], weights["failures"], weights["max"]) == (3, 3, 0.7)
     assert (fast["n"], fast["failures"]) == (1, 0)  # seed 29 was not repeated
     assert fast["p"] == pytest.approx(1 / 5)  # the one success among five runs is the engine's
-    assert len(rounding_by_seed(tmp_path).numbers["cnn, seed 13"]["repeat"]) == 4
+    assert len(rounding_by_seed(tmp_path).numbers["cnn, seed 13"]["varied"]) == 4
 
 
 def test_each_step_of_the_correction_reads_the_trials_that_it_names(tmp_path):

@@ -28,13 +28,6 @@ DERIVED = {
             / (1 - read("tagging.tagging_scores.tagger-masked.real.honest.accuracy_mean"))
         ),
     ),
-    "plain-keras-failures": Derived(
-        "pct0",
-        lambda read: (
-            sum(read.every("site.rounding.lstm-unmasked-300.torch.*.failures"))
-            / sum(read.every("site.rounding.lstm-unmasked-300.torch.*.n"))
-        ),
-    ),
     "outside-epochs-share": Derived("pct0", _outside_epochs),
     "lstm-flops-ratio": Derived(
         "num0",
@@ -89,10 +82,6 @@ CLAIMS = {
             for seed in set(read.every("measurements.repeats.runs.*.seed"))
             if (runs := read.every(f"{_REPEATS}+seed{seed}.accuracy"))
         ),
-    ),
-    "fast-engine-fails-like-plain-keras": Claim(
-        "Fisher's test does not tell the fast engine's failures at 300 from plain Keras's, at 5%.",
-        lambda read: read("site.rounding.lstm-unmasked-300.fast.nothing.p") > 0.05,
     ),
     "profiler-misses-the-lstm": Claim(
         "At length 100, the profiler counts under a tenth of the LSTM's FLOPs.",

@@ -18,7 +18,7 @@ from .chart import BLACK, BLUE, GREY, VERMILION, Chart, add_legend, row_axes
 from .site_tables import STOCK_STORE
 from .table import Row, Table
 from ..runs.store import Store
-from ..significance import OUTCOME_BANDS, count_bands, rate_interval
+from ..significance import OUTCOME_BANDS, STRICT_BANDS, count_bands, rate_interval
 from ..toolkit.summaries import read_bands
 
 # %% ../../nbs/report/rounding.ipynb #e379f906
@@ -64,6 +64,7 @@ def _summary(runs: list[Row], others: list[Row]) -> Row:
     row |= {"n": len(runs), "mean": np.mean(accuracies), "min": min(accuracies)}
     row |= {"max": max(accuracies), "failures": failed, "share": failed / len(runs)}
     row["low"], row["high"] = rate_interval(failed, len(runs))
+    row["trained"] = count_bands(accuracies, STRICT_BANDS)["trained"]
     if others:
         row["p"] = fisher_exact([_outcomes(runs), _outcomes(others)]).pvalue
     return row | {"sources": list(dict.fromkeys(run["source"] for run in runs))}
@@ -95,6 +96,7 @@ def rounding(outputs: Path) -> Table:
             "mean": ("", "pct2"),
             "min": ("Lowest", "pct2"),
             "max": ("Highest", "pct2"),
+            "trained": ("Trained", "num0"),
             "failures": ("Failed", "num0"),
             "share": ("Share", "pct0"),
             "low": ("95% from", "pct0"),
@@ -106,9 +108,10 @@ def rounding(outputs: Path) -> Table:
 
 # %% ../../nbs/report/rounding.ipynb #d4d63a06
 _MARKS: dict[str, Row] = {
-    "repeat": {"label": "plain Keras, repeated", "marker": "o", "color": GREY, "alpha": 0.55},
-    "keras": {"label": "stock engine", "marker": "D", "color": VERMILION, "markersize": 6},
-    "fast": {"label": "fast engine", "marker": "X", "color": BLUE, "markersize": 7.5},
+    "varied": {"label": "plain Keras, varied", "marker": "o", "color": GREY, "alpha": 0.55},
+    "unchanged": {"label": "plain Keras, unchanged", "marker": "o", "color": BLACK},
+    "keras": {"label": "stock engine", "marker": "D", "color": VERMILION, "markersize": 5},
+    "fast": {"label": "fast engine", "marker": "X", "color": BLUE, "markersize": 6.5},
 }
 
 
@@ -116,12 +119,13 @@ def _draw(figure: Figure, rows: dict[str, dict[str, list[float]]]) -> None:
     axes = row_axes(figure, list(rows))
     for y, row in enumerate(rows.values()):
         for kind, values in row.items():
-            axes.plot(values, [y] * len(values), linestyle="", **_MARKS[kind])
+            height = y - 0.15 if kind in _STORES else y + 0.15
+            axes.plot(values, [height] * len(values), linestyle="", **_MARKS[kind])
     limit = read_bands(OUTCOME_BANDS)[-2][1]
     axes.axvline(limit, color=BLACK, linewidth=0.8, linestyle="--", label="failed, up to here")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set_xlabel("test accuracy")
-    add_legend(figure, "outside upper center", 4)
+    add_legend(figure, "outside upper center", 3)
 
 
 def rounding_by_seed(outputs: Path) -> Chart:
@@ -129,13 +133,14 @@ def rounding_by_seed(outputs: Path) -> Chart:
     rows: dict[str, dict[str, list[float]]] = {}
     for run in _runs(outputs):
         row = rows.setdefault(f"{run['condition']}, seed {run['seed']}", {})
-        row.setdefault(run["by"] if run["by"] in _STORES else "repeat", []).append(run["accuracy"])
-    spans = [np.ptp(row["repeat"]) for row in rows.values()] or [0]
+        plain = "unchanged" if run["varied"] == "nothing" else "varied"
+        row.setdefault(run["by"] if run["by"] in _STORES else plain, []).append(run["accuracy"])
+    spans = [np.ptp(np.concatenate(list(row.values()))) for row in rows.values()] or [0]
     return Chart(
         "rounding_by_seed",
         "The same trials, rounded differently",
         "The runs of one row share their batches and, to the last bit, their initial weights.",
-        "Dot plot of test accuracy with a row for each condition and seed. The repeats of a row "
+        "Dot plot of test accuracy with a row for each condition and seed. The runs of a row "
         f"span from {100 * min(spans):.1f} to {100 * max(spans):.1f} points.",
         rows,
         _draw,
