@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "26"
+    "done": "27"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -202,7 +202,11 @@
           "n": "3"
       "torch":
         "nothing":
-          "share": "30%"
+          "failures": "3"
+          "n": "10"
+        "rows":
+          "failures": "8"
+          "n": "10"
         "weights":
           "share": "71%"
 "tagging":

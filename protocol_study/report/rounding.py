@@ -85,7 +85,7 @@ def rounding(outputs: Path) -> Table:
     return Table(
         "rounding",
         "The same trials, rounded differently",
-        "Test accuracy, and the runs that failed, with an exact 95% interval. The p-value is "
+        "The runs that trained and that failed, with an exact 95% interval. The p-value is "
         "Fisher's, against the failures of all other repeats in plain Keras.",
         ["condition", "by", "varied"],
         {
@@ -94,8 +94,8 @@ def rounding(outputs: Path) -> Table:
             "varied": ("Varied", "text"),
             "n": ("Runs", "num0"),
             "mean": ("", "pct2"),
-            "min": ("Lowest", "pct2"),
-            "max": ("Highest", "pct2"),
+            "min": ("", "pct2"),
+            "max": ("", "pct2"),
             "trained": ("Trained", "num0"),
             "failures": ("Failed", "num0"),
             "share": ("Share", "pct0"),

@@ -63,18 +63,18 @@ def engines(outputs: Path) -> Table:
         "accuracy": ("Accuracy", "pct2"),
         "best_epoch": ("Best epoch", "num0"),
         "epochs_run": ("Epochs run", "num0"),
-        "seconds": ("CPU s per epoch", "num1"),
+        "seconds": ("", "num1"),
     }
     return Table(
         "engines",
         "The two engines on whole trials",
-        "Agreement is the share of test texts that both give the same label. CPU seconds are a "
+        "Agreement is the share of test texts that both give the same label. The CSV's seconds are a "
         "trial's, with start-up and scoring, over the epochs that it trained. A dash is a trial "
         "that is not stored, or is damaged.",
         ["condition", "seed"],
         {"condition": ("Condition", "text"), "seed": ("Seed", "text")}
         | {
-            f"{name}_{side}": (f"{heading}, {side}", style)
+            f"{name}_{side}": (heading and f"{heading}, {side}", style)
             for name, (heading, style) in measures.items()
             for side in _ENGINES.values()
         }
