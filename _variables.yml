@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "27"
+    "done": "28"
     "trials": "132"
   "truncation":
     "imdb-random":

@@ -68,7 +68,7 @@ def engines(outputs: Path) -> Table:
     return Table(
         "engines",
         "The two engines on whole trials",
-        "Agreement is the share of test texts that both give the same label. The CSV's seconds are a "
+        "Agreement is the share of test texts that both give the same label. CPU seconds are a "
         "trial's, with start-up and scoring, over the epochs that it trained. A dash is a trial "
         "that is not stored, or is damaged.",
         ["condition", "seed"],
