@@ -19,7 +19,7 @@
       "accuracy_mean": "90.02%"
   "fixed_epoch":
     "cnn-100":
-      "best_epoch_mean": "5.0"
+      "best_epoch_mean": "4.7"
     "lstm-unmasked-100":
       "best_epoch_mean": "8.7"
     "snn-100":
@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "28"
+    "done": "41"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -193,7 +193,7 @@
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":
-      "lstm_less_cnn": "+1.97"
+      "lstm_less_cnn": "+1.20"
   "rounding":
     "lstm-unmasked-300":
       "fast":
