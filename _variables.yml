@@ -19,7 +19,7 @@
       "accuracy_mean": "90.02%"
   "fixed_epoch":
     "cnn-100":
-      "best_epoch_mean": "4.7"
+      "best_epoch_mean": "4.8"
     "lstm-unmasked-100":
       "best_epoch_mean": "8.7"
     "snn-100":
@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "41"
+    "done": "50"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -187,19 +187,19 @@
     "baseline":
       "linear": "90.02%"
     "length":
-      "lstm": "64.51%"
+      "lstm": "65.03%"
     "mask":
       "lstm": "88.03%"
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":
-      "lstm_less_cnn": "+1.20"
+      "lstm_less_cnn": "+1.44"
   "rounding":
     "lstm-unmasked-300":
       "fast":
         "nothing":
-          "failures": "3"
-          "n": "3"
+          "failures": "4"
+          "n": "4"
       "torch":
         "nothing":
           "failures": "3"
