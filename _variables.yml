@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "50"
+    "done": "55"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -193,7 +193,7 @@
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":
-      "lstm_less_cnn": "+1.44"
+      "lstm_less_cnn": "+1.34"
   "rounding":
     "lstm-unmasked-300":
       "fast":
