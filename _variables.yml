@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "55"
+    "done": "56"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -189,7 +189,7 @@
     "length":
       "lstm": "65.03%"
     "mask":
-      "lstm": "88.03%"
+      "lstm": "87.92%"
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":

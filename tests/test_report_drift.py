@@ -19,6 +19,7 @@ from protocol_study.report.numbers import Claim, Derived, Numbers, measurement_t
 from protocol_study.report.rounding import rounding, rounding_by_seed
 from protocol_study.report.site import SITE_TABLES, Site
 from protocol_study.report.site_tables import engines
+from protocol_study.report.studies import Studies
 from protocol_study.runs.results import load_results
 from protocol_study.toolkit.errors import InputError
 
@@ -210,7 +211,7 @@ def test_the_engines_side_by_side(tmp_path):
         load_results("engines", store).trial("cnn", 13).scores() > 0.5
         for store in (tmp_path, tmp_path / "stock-engine")
     )
-    both, alone = engines(tmp_path).records
+    both, alone = engines(Studies(tmp_path)).records
     assert both["agreement"] == pytest.approx(np.mean(fast == stock)) and both["agreement"] < 1
     assert (both["seconds_fast"], both["best_epoch_stock"]) == (2, 2)
     assert all((tmp_path / source).is_file() for source in both["sources"])
@@ -225,12 +226,12 @@ def test_an_engine_s_failures_are_set_against_those_of_the_repeats(tmp_path):
     runs = [run | {"varied": "weights", "accuracy": value} for value in (0.5, 0.6, 0.7)]
     runs += [run | {"varied": "rows", "accuracy": 0.65}]
     write_json(tmp_path / "measurements" / "repeats.json", {"runs": runs})
-    rows = rounding(tmp_path).by_key()
+    rows = rounding(Studies(tmp_path)).by_key()
     fast, weights = rows["cnn", "fast", "nothing"], rows["cnn", "torch", "weights"]
     assert (weights["n"], weights["failures"], weights["max"]) == (3, 3, 0.7)
     assert (fast["n"], fast["failures"]) == (1, 0)  # seed 29 was not repeated
     assert fast["p"] == pytest.approx(1 / 5)  # the one success among five runs is the engine's
-    assert len(rounding_by_seed(tmp_path).numbers["cnn, seed 13"]["varied"]) == 4
+    assert len(rounding_by_seed(Studies(tmp_path)).numbers["cnn, seed 13"]["varied"]) == 4
 
 
 def test_each_step_of_the_correction_reads_the_trials_that_it_names(tmp_path):
@@ -241,7 +242,7 @@ def test_each_step_of_the_correction_reads_the_trials_that_it_names(tmp_path):
         conditions[f"{name}-{length}"] = own
     conditions["lstm-unmasked-300"]["skill"] = 0.0
     results = load_results("imdb", write_study(tmp_path, "imdb", conditions=conditions))
-    rows = {row["step"]: row for row in correction(tmp_path).records}
+    rows = {row["step"]: row for row in correction(Studies(tmp_path)).records}
 
     def accuracy(condition, reading=""):
         trials = results.trials(condition)
@@ -259,7 +260,7 @@ def test_the_benchmark_shows_a_missed_target_and_skips_a_missing_part(tmp_path):
     epochs = {"conditions": {"cnn": race | {"target": 2.5, "matmul_share": 0.4}}}
     grid = race | {"target": 2.0, "trials": 15, "max_epochs": 2, "workers": 2}
     write_json(tmp_path / "measurements" / "benchmark.json", {"epochs": epochs, "grid": grid})
-    tables = {table.name: table for make in SITE_TABLES if (table := make(tmp_path))}
+    tables = {table.name: table for make in SITE_TABLES if (table := make(Studies(tmp_path)))}
     assert {name: table.records[0]["met"] for name, table in tables.items()} == {
         "benchmark": False,
         "benchmark_grid": True,

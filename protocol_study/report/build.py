@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
+from .careless import CARELESS_TABLES
 
 from .accuracy_charts import ACCURACY_CHARTS
 from .accuracy_tables import ACCURACY_TABLES
@@ -39,6 +40,7 @@ TABLES = (
     HIGHLIGHT_TABLES,
     ACCURACY_TABLES,
     COMPARISON_TABLES,
+    CARELESS_TABLES,
     TAGGING_TABLES,
     DATA_TABLES,
     MODEL_TABLES,

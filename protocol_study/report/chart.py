@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BLUE', 'VERMILION', 'GREEN', 'PURPLE', 'ORANGE', 'SKY', 'BLACK', 'GREY', 'series_style', 'Chart', 'wrapped',
-           'row_axes', 'panel_axes', 'add_legend']
+           'label_rows', 'row_axes', 'panel_axes', 'add_legend']
 
 # %% ../../nbs/report/chart.ipynb #5b94aa03
 import io
@@ -109,14 +109,19 @@ def wrapped(label: str, width: int = 44) -> str:
     )
 
 
-def row_axes(figure: Figure, labels: Sequence[str]) -> Axes:
-    """Axes with a row for each label, the first at the top and at y = 0."""
-    figure.set_size_inches(7, 1.2 + 0.28 * len(labels))
-    axes = figure.add_subplot()
+def label_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Give `axes` a row for each label, the first at the top and at y = 0."""
     axes.set_yticks(range(len(labels)), [wrapped(label) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(True)
+
+
+def row_axes(figure: Figure, labels: Sequence[str]) -> Axes:
+    """Axes that fill `figure`, with a row for each label."""
+    figure.set_size_inches(7, 1.2 + 0.28 * len(labels))
+    axes = figure.add_subplot()
+    label_rows(axes, labels)
     return axes
 
 

@@ -6,17 +6,16 @@
 __all__ = ['MODELS', 'STEPS', 'Step', 'correction', 'correction_steps']
 
 # %% ../../nbs/report/correction.ipynb #ec783284
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .analysis import Analysis, analyse, run_accuracy
+from .analysis import Analysis, run_accuracy
 from .chart import Chart, add_legend, row_axes, series_style
+from .studies import Studies
 from .table import Row, Table
-from ..runs.store import Store
 
 # %% ../../nbs/report/correction.ipynb #9a169d13
 MODELS = {"snn": "SNN", "cnn": "CNN", "lstm": "LSTM", "linear": "Linear"}
@@ -71,11 +70,10 @@ def _step(analysis: Analysis, name: str, step: Step) -> Row:
     return row | {"sources": list(dict.fromkeys(row["sources"]))}
 
 
-def correction(outputs: Path) -> Table:
+def correction(studies: Studies) -> Table:
     """Each model's accuracy after each step."""
     rows = []
-    if "imdb" in Store(outputs).studies():
-        analysis = analyse("imdb", outputs)
+    if analysis := studies.get("imdb"):
         rows = [row for name, step in STEPS.items() if (row := _step(analysis, name, step))]
     return Table(
         "correction",
@@ -107,9 +105,9 @@ def _draw(figure: Figure, rows: list[Row]) -> None:
     add_legend(figure, "outside upper center", len(MODELS))
 
 
-def correction_steps(outputs: Path) -> Chart:
+def correction_steps(studies: Studies) -> Chart:
     """The table as lines, which cross where a step changes the ranking."""
-    table = correction(outputs)
+    table = correction(studies)
     firsts = "; ".join(f"{row['label']}: {row['first']}" for row in table.records)
     return Chart(
         "correction_steps",

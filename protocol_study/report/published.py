@@ -6,13 +6,11 @@
 __all__ = ['PUBLISHED', 'Published', 'published_rows']
 
 # %% ../../nbs/report/published.ipynb #325cb9fe
-from pathlib import Path
 from typing import NamedTuple
 
 from .accuracy_tables import by_condition
-from .analysis import analyse
+from .studies import Studies
 from .table import Table
-from ..runs.store import Store
 
 # %% ../../nbs/report/published.ipynb #aec1628a
 class Published(NamedTuple):
@@ -41,11 +39,11 @@ PUBLISHED = {
 }
 
 # %% ../../nbs/report/published.ipynb #e9d57941
-def published_rows(outputs: Path) -> Table:
+def published_rows(studies: Studies) -> Table:
     """Each published row beside ours."""
     rows = []
-    if "imdb" in Store(outputs).studies():
-        ours = {row["condition"]: row for row in by_condition(analyse("imdb", outputs)).records}
+    if imdb := studies.get("imdb"):
+        ours = {row["condition"]: row for row in by_condition(imdb).records}
         for name in filter(ours.__contains__, PUBLISHED):
             theirs, own = PUBLISHED[name], ours[name]
             row = {f"{key}_published": value for key, value in theirs._asdict().items()}

@@ -7,17 +7,16 @@ __all__ = ['rounding', 'rounding_by_seed']
 
 # %% ../../nbs/report/rounding.ipynb #b8a07da5
 import json
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .analysis import analyse, engine_of, run_accuracy
+from .analysis import engine_of, run_accuracy
 from .chart import BLACK, BLUE, GREY, VERMILION, Chart, add_legend, row_axes
 from .site_tables import STOCK_STORE
+from .studies import Studies
 from .table import Row, Table
-from ..runs.store import Store
 from ..significance import OUTCOME_BANDS, STRICT_BANDS, count_bands, rate_interval
 from ..toolkit.summaries import read_bands
 
@@ -26,7 +25,8 @@ _REPEATS = "measurements/repeats.json"
 _STORES = {"keras": (STOCK_STORE, "engines"), "fast": ("", "imdb")}
 
 
-def _runs(outputs: Path) -> list[Row]:
+def _runs(studies: Studies) -> list[Row]:
+    outputs = studies.outputs
     if not (outputs / _REPEATS).exists():
         return []
     runs = [
@@ -36,13 +36,13 @@ def _runs(outputs: Path) -> list[Row]:
     ]
     repeated = {(run["condition"], run["seed"]) for run in runs}
     for engine, (store, study) in _STORES.items():
-        if study not in Store(outputs / store).studies():
+        if not (analysis := studies.get(study, store)):
             continue
         runs += [
             {"condition": trial.condition, "seed": trial.seed, "accuracy": run_accuracy(trial)}
             | {"by": engine, "varied": "nothing"}
             | {"source": (trial.folder / "trial.json").relative_to(outputs).as_posix()}
-            for trial in analyse(study, outputs / store).results.done
+            for trial in analysis.results.done
             if (trial.condition, trial.seed) in repeated
             and engine_of(trial) == engine
             and trial.arrays
@@ -70,10 +70,10 @@ def _summary(runs: list[Row], others: list[Row]) -> Row:
     return row | {"sources": list(dict.fromkeys(run["source"] for run in runs))}
 
 
-def rounding(outputs: Path) -> Table:
+def rounding(studies: Studies) -> Table:
     """The outcomes of each way of computing the same trials."""
     groups: dict[tuple[str, bool, str, str], list[Row]] = {}
-    for run in _runs(outputs):
+    for run in _runs(studies):
         key = run["condition"], run["by"] in _STORES, run["by"], run["varied"]
         groups.setdefault(key, []).append(run)
     rows = []
@@ -128,10 +128,10 @@ def _draw(figure: Figure, rows: dict[str, dict[str, list[float]]]) -> None:
     add_legend(figure, "outside upper center", 3)
 
 
-def rounding_by_seed(outputs: Path) -> Chart:
+def rounding_by_seed(studies: Studies) -> Chart:
     """Every repeat of every seed, with the engines' trials among them."""
     rows: dict[str, dict[str, list[float]]] = {}
-    for run in _runs(outputs):
+    for run in _runs(studies):
         row = rows.setdefault(f"{run['condition']}, seed {run['seed']}", {})
         plain = "unchanged" if run["varied"] == "nothing" else "varied"
         row.setdefault(run["by"] if run["by"] in _STORES else plain, []).append(run["accuracy"])

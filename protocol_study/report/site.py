@@ -7,16 +7,19 @@ __all__ = ['SITE_TABLES', 'SITE_CHARTS', 'Site']
 
 # %% ../../nbs/report/site.ipynb #928771a7
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..data.files import digest, file_sha256
-from .analysis import Analysis, analyse
+from .analysis import Analysis
 from .audit_page import audit_page
 from .build import build_report
+from .chart import Chart
 from .claims import CLAIMS, DERIVED
+from .corpora import across_corpora, findings_by_corpus
 from .correction import correction, correction_steps
+from .finding_charts import FINDING_CHARTS
 from .folder import Folder, mismatch, update_file
 from protocol_study.report.numbers import (
     Claim,
@@ -27,6 +30,8 @@ from protocol_study.report.numbers import (
     measurement_tree,
     table_tree,
 )
+from .price_chart import price_of_each_choice
+from .prices import collapses, prices
 from .published import published_rows
 from protocol_study.report.quotes import (
     AUDIT_PAGE,
@@ -45,6 +50,7 @@ from protocol_study.report.site_tables import (
     benchmark_trials,
     engines,
 )
+from .studies import Studies
 from .table import Table
 from ..runs.store import Store
 from ..toolkit.errors import InputError
@@ -82,13 +88,22 @@ def _checked_tables(analysis: Analysis, drift: dict[Path, str]) -> list[Table]:
 SITE_TABLES = (
     published_rows,
     correction,
+    prices,
+    collapses,
+    across_corpora,
+    findings_by_corpus,
     engines,
     rounding,
     benchmark,
     benchmark_trials,
     benchmark_grid,
 )
-SITE_CHARTS = (correction_steps, rounding_by_seed)
+SITE_CHARTS: tuple[Callable[[Studies], Chart], ...] = (
+    correction_steps,
+    price_of_each_choice,
+    *FINDING_CHARTS,
+    rounding_by_seed,
+)
 
 
 @dataclass(frozen=True)
@@ -133,8 +148,10 @@ class Site:
     def _results(self, drift: dict[Path, str], write: bool) -> tuple[Tree, list[str]]:
         """The tree of every name, and the trials that are damaged."""
         tree, damaged = {"measurements": measurement_tree(self.outputs)}, []
+        studies = Studies(self.outputs)
         for store, name in self.studies():
-            analysis = analyse(name, self.outputs / store)
+            analysis = studies.get(name, store)
+            assert analysis, "a published study has a manifest"
             tables = _refreshed_tables(analysis) if write else _checked_tables(analysis, drift)
             tree[f"stock-{name}" if store else name] = {
                 t.name: table_tree(t, store) for t in tables
@@ -143,10 +160,10 @@ class Site:
                 f"{store}{name}: {listed.label} ({listed.hash}) is damaged: {reason}."
                 for listed, reason in analysis.results.damaged
             ]
-        tables = [table for make in SITE_TABLES if (table := make(self.outputs))]
+        tables = [table for make in SITE_TABLES if (table := make(studies))]
         tree["site"] = {table.name: table_tree(table) for table in tables}
         files = {name: text for table in tables for name, text in table.files().items()}
-        charts = [chart for make in SITE_CHARTS if (chart := make(self.outputs))]
+        charts = [chart for make in SITE_CHARTS if (chart := make(studies))]
         folder = Folder(self.outputs / "measurements", files, charts)
         if write:
             folder.write()

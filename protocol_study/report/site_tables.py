@@ -7,11 +7,11 @@ __all__ = ['STOCK_STORE', 'engines', 'benchmark', 'benchmark_trials', 'benchmark
 
 # %% ../../nbs/report/site_tables.ipynb #6c8cbb7b
 import json
-from pathlib import Path
 
 import numpy as np
 
-from .analysis import Analysis, analyse, engine_of, run_accuracy
+from .analysis import Analysis, engine_of, run_accuracy
+from .studies import Studies
 from .table import Row, Table
 from ..runs.results import StoredTrial, collect
 from ..runs.store import Store
@@ -32,9 +32,10 @@ def _side(trial: StoredTrial, side: str) -> Row:
     return {f"{name}_{side}": value for name, value in values.items()}
 
 
-def _engine_rows(outputs: Path) -> list[Row]:
-    stock = analyse("engines", outputs / STOCK_STORE)
-    main = Analysis(collect(Store(outputs), stock.manifest))
+def _engine_rows(studies: Studies) -> list[Row]:
+    if not (stock := studies.get("engines", STOCK_STORE)):
+        return []
+    main = Analysis(collect(Store(studies.outputs), stock.manifest))
     found = {
         (trial.hash, engine): trial
         for analysis, engine in ((stock, "keras"), (main, "fast"))
@@ -57,7 +58,7 @@ def _engine_rows(outputs: Path) -> list[Row]:
     return rows
 
 
-def engines(outputs: Path) -> Table:
+def engines(studies: Studies) -> Table:
     """The same trials under stock Keras and under the fast engine."""
     measures = {
         "accuracy": ("Accuracy", "pct2"),
@@ -79,7 +80,7 @@ def engines(outputs: Path) -> Table:
             for side in _ENGINES.values()
         }
         | {"agreement": ("Agreement", "pct2"), "speedup": ("", "num1")},
-        _engine_rows(outputs) if "engines" in Store(outputs / STOCK_STORE).studies() else [],
+        _engine_rows(studies),
     )
 
 # %% ../../nbs/report/site_tables.ipynb #3e8beaa2
@@ -94,8 +95,8 @@ _RACE = {
 }
 
 
-def _part(outputs: Path, name: str) -> Row:
-    path = outputs / _BENCHMARK
+def _part(studies: Studies, name: str) -> Row:
+    path = studies.outputs / _BENCHMARK
     return dict(json.loads(path.read_bytes()).get(name, {})) if path.exists() else {}
 
 
@@ -109,7 +110,7 @@ def _race(measured: Row) -> Row:
     }
 
 
-def benchmark(outputs: Path) -> Table:
+def benchmark(studies: Studies) -> Table:
     """Seconds for one epoch under each engine."""
     return Table(
         "benchmark",
@@ -120,12 +121,12 @@ def benchmark(outputs: Path) -> Table:
         _CONDITION | _RACE | {"matmul_share": ("Share of peak", "pct0")},
         [
             {"condition": name, **_race(measured), "matmul_share": measured["matmul_share"]}
-            for name, measured in _part(outputs, "epochs").get("conditions", {}).items()
+            for name, measured in _part(studies, "epochs").get("conditions", {}).items()
         ],
     )
 
 
-def benchmark_trials(outputs: Path) -> Table:
+def benchmark_trials(studies: Studies) -> Table:
     """What a trial costs besides its epochs."""
     columns = {
         "seconds": ("Whole trial (s)", "num1"),
@@ -140,14 +141,14 @@ def benchmark_trials(outputs: Path) -> Table:
         _CONDITION | columns,
         [
             {"condition": name, **{key: measured[key] for key in columns}, "sources": [_BENCHMARK]}
-            for name, measured in _part(outputs, "trials").get("conditions", {}).items()
+            for name, measured in _part(studies, "trials").get("conditions", {}).items()
         ],
     )
 
 
-def benchmark_grid(outputs: Path) -> Table:
+def benchmark_grid(studies: Studies) -> Table:
     """One seed of a study, through the runner and through a plain script."""
-    grid = _part(outputs, "grid")
+    grid = _part(studies, "grid")
     sizes = {"trials": "Trials", "max_epochs": "Epochs at most", "workers": "Workers"}
     return Table(
         "benchmark_grid",
