@@ -21,9 +21,9 @@
     "cnn-100":
       "best_epoch_mean": "4.8"
     "lstm-unmasked-100":
-      "best_epoch_mean": "8.7"
+      "best_epoch_mean": "8.6"
     "snn-100":
-      "best_epoch_mean": "2.0"
+      "best_epoch_mean": "2.2"
   "negations":
     "imdb-random":
       "published":
@@ -44,7 +44,7 @@
       "published":
         "median": "87"
   "totals":
-    "done": "56"
+    "done": "83"
     "trials": "132"
   "truncation":
     "imdb-random":
@@ -187,19 +187,19 @@
     "baseline":
       "linear": "90.02%"
     "length":
-      "lstm": "65.03%"
+      "lstm": "65.53%"
     "mask":
-      "lstm": "87.92%"
+      "lstm": "87.64%"
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":
-      "lstm_less_cnn": "+1.34"
+      "lstm_less_cnn": "+1.33"
   "rounding":
     "lstm-unmasked-300":
       "fast":
         "nothing":
-          "failures": "4"
-          "n": "4"
+          "failures": "6"
+          "n": "7"
       "torch":
         "nothing":
           "failures": "3"

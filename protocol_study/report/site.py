@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SITE_TABLES', 'SITE_CHARTS', 'Site']
 
-# %% ../../nbs/report/site.ipynb #928771a7
+# %% ../../nbs/report/site.ipynb #f67ba228
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -50,6 +50,7 @@ from protocol_study.report.site_tables import (
     benchmark_trials,
     engines,
 )
+from .six_findings import six_findings
 from .studies import Studies
 from .table import Table
 from ..runs.store import Store
@@ -84,8 +85,9 @@ def _checked_tables(analysis: Analysis, drift: dict[Path, str]) -> list[Table]:
     drift |= report.folder().drift()
     return list(report.tables.values())
 
-# %% ../../nbs/report/site.ipynb #886b5e8f
+# %% ../../nbs/report/site.ipynb #8fd44fcf
 SITE_TABLES = (
+    six_findings,
     published_rows,
     correction,
     prices,
