@@ -39,10 +39,13 @@ website:
         href: index.qmd
       - section: The study
         contents:
+          - nbs/findings/findings.qmd
           - nbs/findings/replication.qmd
           - nbs/findings/correction.qmd
           - nbs/findings/method.qmd
+          - nbs/findings/limits.qmd
           - nbs/findings/checklist.qmd
+          - nbs/findings/credits.qmd
       - section: Chapters
         contents:
           - nbs/01_padding_and_masking.ipynb

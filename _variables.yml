@@ -1,56 +1,161 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
 "claim":
+  "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
   "mask-is-no-gain": "<sup>[✓](/numbers.qmd#claim-mask-is-no-gain \"Checked against the stored results\")</sup>"
   "one-mistake-is-enough": "<sup>[✓](/numbers.qmd#claim-one-mistake-is-enough \"Checked against the stored results\")</sup>"
-  "profiler-misses-the-lstm": "<sup>[✓](/numbers.qmd#claim-profiler-misses-the-lstm \"Checked against the stored results\")</sup>"
+  "only-the-unmasked-fail": "<sup>[✓](/numbers.qmd#claim-only-the-unmasked-fail \"Checked against the stored results\")</sup>"
+  "padding-starves-the-gradient": "<sup>[✓](/numbers.qmd#claim-padding-starves-the-gradient \"Checked against the stored results\")</sup>"
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
   "rounding-decides-the-collapse": "<sup>[✓](/numbers.qmd#claim-rounding-decides-the-collapse \"Checked against the stored results\")</sup>"
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
+  "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
+  "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
+  "tuned-threshold-never-helps": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-never-helps \"Checked against the stored results\")</sup>"
+  "two-hundred-tokens-suffice": "<sup>[✓](/numbers.qmd#claim-two-hundred-tokens-suffice \"Checked against the stored results\")</sup>"
   "unk-training-is-undecided": "<sup>[✓](/numbers.qmd#claim-unk-training-is-undecided \"Checked against the stored results\")</sup>"
   "unseen-words-are-half-the-errors": "<sup>[✓](/numbers.qmd#claim-unseen-words-are-half-the-errors \"Checked against the stored results\")</sup>"
 "derived":
+  "largest-gap-to-published": "0.74"
   "lstm-flops-ratio": "230"
   "outside-epochs-share": "20%"
+  "thresholds-within-the-margin": "0"
 "imdb":
   "by_condition":
+    "lstm-masked-200":
+      "accuracy_mean": "87.65%"
+    "lstm-masked-300":
+      "accuracy_mean": "87.64%"
+      "accuracy_mean:pct1": "87.6%"
+    "lstm-unmasked-200":
+      "failures": "7"
+      "n": "7"
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
+      "accuracy_mean:pct1": "90.0%"
+  "comparisons":
+    "baseline-vs-best":
+      "difference": "+2.38"
+      "high": "+3.07"
+      "low": "+1.68"
+    "baseline-vs-lstm-trainable-100":
+      "difference": "+1.87"
+      "high": "+2.64"
+      "low": "+1.10"
+    "length-300-vs-100":
+      "difference": "+0.96"
+      "difference:abs1": "1.0"
+      "high": "+1.49"
+      "low": "+0.43"
+    "mask-at-100":
+      "difference": "+0.08"
+      "high": "+0.42"
+      "low": "−0.27"
+    "mask-at-300":
+      "difference": "+22.11"
+      "high": "+32.48"
+      "low": "+11.75"
+    "stopping-lstm-masked-100":
+      "difference": "+0.67"
+      "high": "+0.95"
+      "low": "+0.40"
+    "stopping-snn-100":
+      "difference": "+0.70"
+      "high": "+1.15"
+      "low": "+0.26"
+    "threshold-lstm-masked-300":
+      "difference": "+0.07"
+      "high": "+0.20"
+      "low": "−0.06"
+    "threshold-snn-300":
+      "difference": "−1.20"
+      "high": "−0.48"
+      "low": "−1.91"
+    "trainable":
+      "difference": "+1.47"
+      "high": "+2.19"
+      "low": "+0.75"
+    "trainable-at-six":
+      "difference": "+0.58"
+      "high": "+1.27"
+      "low": "−0.10"
+  "failure_rates":
+    "collapse-at-300":
+      "failures": "6"
+      "high": "100%"
+      "low": "42%"
+      "n": "7"
+      "share": "86%"
   "fixed_epoch":
     "cnn-100":
       "best_epoch_mean": "4.8"
+    "lstm-masked-100":
+      "best_epoch_mean": "7.8"
+    "lstm-trainable-100":
+      "best_epoch_mean": "2.2"
     "lstm-unmasked-100":
       "best_epoch_mean": "8.6"
     "snn-100":
       "best_epoch_mean": "2.2"
+  "flops":
+    "lstm-masked-100":
+      "formula": "23,705,861"
+      "profiler": "102,957"
+  "gradients":
+    "lstm-masked-300":
+      "padding200":
+        "initial": "9.3e−02"
+    "lstm-unmasked-300":
+      "padding0":
+        "initial": "9.3e−02"
+      "padding200":
+        "initial": "3.6e−18"
   "negations":
     "imdb-random":
       "published":
         "share": "84.6%"
+  "replication":
+    "baseline-vs-best":
+      "published": "+2.23"
+    "length-300-vs-100":
+      "published": "+1.59"
+    "mask-at-300":
+      "published": "+26.73"
+    "trainable":
+      "published": "+1.03"
   "split_audit":
     "imdb-random":
       "shared-groups":
         "test":
           "share": "96.11%"
           "share:pct1": "96.1%"
+      "split-overlap":
+        "test":
+          "share": "1.49%"
   "splits":
     "imdb-random":
       "test": "10,000"
       "train": "32,000"
       "validation": "8,000"
+  "threshold_transfer":
+    "snn-300":
+      "threshold_mean": "0.394"
   "token_lengths":
     "imdb-random":
       "published":
         "median": "87"
   "totals":
-    "done": "83"
-    "trials": "132"
+    "done": "84"
   "truncation":
     "imdb-random":
       "published":
         "length100":
+          "tokens_lost": "32.6%"
           "truncated": "41.6%"
+        "length300":
+          "padding": "62.4%"
+          "truncated": "5.2%"
   "vector_coverage":
     "imdb-random":
       "published":
@@ -194,6 +299,22 @@
       "lstm_less_cnn": "+1.31"
     "seeds":
       "lstm_less_cnn": "+1.33"
+  "prices":
+    "model":
+      "lstm-cnn":
+        "100_tokens":
+          "difference:abs2": "1.57"
+        "300_tokens":
+          "difference:abs1": "1.2"
+    "protocol":
+      "length":
+        "CNN":
+          "difference": "+1.31"
+          "high": "+1.64"
+          "low": "+0.97"
+  "published_rows":
+    "lstm-unmasked-200":
+      "accuracy_published": "80.69%"
   "rounding":
     "lstm-unmasked-300":
       "fast":
@@ -209,6 +330,42 @@
           "n": "10"
         "weights":
           "share": "71%"
+  "six_findings":
+    "baseline":
+      "best":
+        "ours": "\\+2.38 (+1.68 to +3.07)"
+        "verdict": "pending"
+    "epochs":
+      "at-six":
+        "ours": "\\+0.58 (−0.10 to +1.27)"
+        "verdict": "pending"
+      "lstm":
+        "verdict": "pending"
+      "snn":
+        "verdict": "pending"
+      "trainable":
+        "ours": "\\+1.47 (+0.75 to +2.19)"
+        "verdict": "pending"
+    "flops":
+      "others":
+        "ours": "99.8% to 101.0% of the formula"
+        "verdict": "replicated"
+      "recurrent":
+        "ours": "0.1% to 0.4% of the formula"
+        "verdict": "replicated"
+    "masking":
+      "long":
+        "ours": "86% (42% to 100%)"
+        "verdict": "pending"
+      "short":
+        "verdict": "pending"
+    "threshold":
+      "gains":
+        "verdict": "pending"
+    "truncation":
+      "cost":
+        "ours": "\\+0.96 (+0.43 to +1.49)"
+        "verdict": "pending"
 "tagging":
   "comparisons":
     "mask":

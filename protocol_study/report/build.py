@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
-from .careless import CARELESS_TABLES
 
 from .accuracy_charts import ACCURACY_CHARTS
 from .accuracy_tables import ACCURACY_TABLES
 from .advice import next_steps
 from .analysis import Analysis
 from .audit_tables import AUDIT_TABLES
+from .careless import CARELESS_TABLES
 from .chart import Chart
 from .class_charts import CLASS_CHARTS
 from .class_tables import CLASS_TABLES

@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['DERIVED', 'CLAIMS']
 
-# %% ../../nbs/report/claims.ipynb #138fe182
+# %% ../../nbs/report/claims.ipynb #c507b0cf
+import numpy as np
+
 from .numbers import Claim, Derived, Reader
 
-# %% ../../nbs/report/claims.ipynb #1b8bb88b
+# %% ../../nbs/report/claims.ipynb #a53fac75
 def _outside_epochs(read: Reader) -> float:
     """The share of the timed trials that is not epochs, had they run as many as the grid's."""
     whole, outside = (
@@ -28,6 +30,17 @@ DERIVED = {
             / (1 - read("tagging.tagging_scores.tagger-masked.real.honest.accuracy_mean"))
         ),
     ),
+    "thresholds-within-the-margin": Derived(
+        "num0", lambda read: read.every("imdb.replication.threshold-*.verdict").count("replicated")
+    ),
+    "largest-gap-to-published": Derived(
+        "abs2",
+        lambda read: max(
+            abs(read(f"site.published_rows.{name}.gap"))
+            for name in read.every("site.published_rows.*.condition")
+            if not read(f"site.published_rows.{name}.failures")
+        ),
+    ),
     "outside-epochs-share": Derived("pct0", _outside_epochs),
     "lstm-flops-ratio": Derived(
         "num0",
@@ -38,10 +51,17 @@ DERIVED = {
     ),
 }
 
-# %% ../../nbs/report/claims.ipynb #dff648cc
+# %% ../../nbs/report/claims.ipynb #ccfc118e
 _REPEATS = "measurements.repeats.runs.lstm-unmasked-300"
 _COUNTS = "measurements.profiler.counts"
 _UNMASKED = "tagging.tagging_scores.tagger-unmasked"
+
+
+def _kept(read: Reader, condition: str) -> float:
+    """The share of the untrained gradient that is left after 200 steps of padding."""
+    near, far = (read(f"imdb.gradients.{condition}.padding{n}.initial") for n in (0, 200))
+    return float(far / near)
+
 
 CLAIMS = {
     "baseline-beats-every-network": Claim(
@@ -52,13 +72,42 @@ CLAIMS = {
         "On IMDB, no neural condition's interval for the gain of a tuned threshold is above zero.",
         lambda read: max(read.every("imdb.comparisons.threshold-*.low")) <= 0,
     ),
+    "tuned-threshold-hurts-the-snn": Claim(
+        "At each length, the SNN's interval for the gain of a tuned threshold is below zero.",
+        lambda read: max(read.every("imdb.comparisons.threshold-snn-*.high")) < 0,
+    ),
+    "trainable-is-the-best-network": Claim(
+        "The LSTM with a trainable embedding has the highest mean of the replication's networks.",
+        lambda read: (
+            read("imdb.comparisons.baseline-vs-lstm-trainable-100.difference")
+            == min(read.every("imdb.comparisons.baseline-vs-*.difference"))
+        ),
+    ),
+    "only-the-unmasked-fail": Claim(
+        "Every failed run of the replication is of the unmasked LSTM at length 200 or 300.",
+        lambda read: (
+            set(read.every("imdb.failed_runs.*.*.condition"))
+            == {"lstm-unmasked-200", "lstm-unmasked-300"}
+        ),
+    ),
+    "padding-starves-the-gradient": Claim(
+        "Before training, 200 steps of padding shrink the gradient more than a billion times "
+        "without a mask, and by less than half with one.",
+        lambda read: _kept(read, "lstm-unmasked-300") < 1e-9 < 0.5 < _kept(read, "lstm-masked-300"),
+    ),
+    "two-hundred-tokens-suffice": Claim(
+        "The masked LSTM's means at lengths 200 and 300 are within a quarter of a point.",
+        lambda read: (
+            float(np.ptp(read.every("imdb.by_condition.lstm-masked-[23]00.accuracy_mean"))) < 0.0025
+        ),
+    ),
     "six-epochs-is-late-and-early": Claim(
         "At length 100, the mean best epoch is below six for the SNN and the CNN, and above it for "
-        "the unmasked LSTM.",
+        "the LSTM, masked or not.",
         lambda read: (
             max(read(f"imdb.fixed_epoch.{name}-100.best_epoch_mean") for name in ("snn", "cnn"))
             < 6
-            < read("imdb.fixed_epoch.lstm-unmasked-100.best_epoch_mean")
+            < min(read.every("imdb.fixed_epoch.lstm-*masked-100.best_epoch_mean"))
         ),
     ),
     "length-without-a-mask-reverses": Claim(
