@@ -9,6 +9,7 @@
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
   "rounding-decides-the-collapse": "<sup>[✓](/numbers.qmd#claim-rounding-decides-the-collapse \"Checked against the stored results\")</sup>"
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
+  "stock-keras-collapses-at-200": "<sup>[✓](/numbers.qmd#claim-stock-keras-collapses-at-200 \"Checked against the stored results\")</sup>"
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
@@ -17,87 +18,87 @@
   "unk-training-is-undecided": "<sup>[✓](/numbers.qmd#claim-unk-training-is-undecided \"Checked against the stored results\")</sup>"
   "unseen-words-are-half-the-errors": "<sup>[✓](/numbers.qmd#claim-unseen-words-are-half-the-errors \"Checked against the stored results\")</sup>"
 "derived":
-  "largest-gap-to-published": "0.74"
+  "largest-gap-to-published": "0.79"
   "lstm-flops-ratio": "230"
   "outside-epochs-share": "20%"
   "thresholds-within-the-margin": "0"
 "imdb":
   "by_condition":
     "lstm-masked-200":
-      "accuracy_mean": "87.65%"
+      "accuracy_mean": "87.70%"
     "lstm-masked-300":
-      "accuracy_mean": "87.64%"
-      "accuracy_mean:pct1": "87.6%"
+      "accuracy_mean": "87.71%"
+      "accuracy_mean:pct1": "87.7%"
     "lstm-unmasked-200":
-      "failures": "7"
-      "n": "7"
+      "failures": "8"
+      "n": "9"
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
       "accuracy_mean:pct1": "90.0%"
   "comparisons":
     "baseline-vs-best":
-      "difference": "+2.38"
-      "high": "+3.07"
+      "difference": "+2.31"
+      "high": "+2.94"
       "low": "+1.68"
     "baseline-vs-lstm-trainable-100":
-      "difference": "+1.87"
-      "high": "+2.64"
-      "low": "+1.10"
+      "difference": "+1.82"
+      "high": "+2.51"
+      "low": "+1.14"
     "length-300-vs-100":
       "difference": "+0.96"
       "difference:abs1": "1.0"
-      "high": "+1.49"
-      "low": "+0.43"
+      "high": "+1.40"
+      "low": "+0.53"
     "mask-at-100":
-      "difference": "+0.08"
+      "difference": "+0.10"
       "high": "+0.42"
-      "low": "−0.27"
+      "low": "−0.21"
     "mask-at-300":
-      "difference": "+22.11"
-      "high": "+32.48"
-      "low": "+11.75"
+      "difference": "+20.31"
+      "high": "+28.31"
+      "low": "+12.31"
     "stopping-lstm-masked-100":
-      "difference": "+0.67"
-      "high": "+0.95"
-      "low": "+0.40"
+      "difference": "+0.56"
+      "high": "+0.81"
+      "low": "+0.31"
     "stopping-snn-100":
-      "difference": "+0.70"
-      "high": "+1.15"
-      "low": "+0.26"
+      "difference": "+0.68"
+      "high": "+1.07"
+      "low": "+0.29"
     "threshold-lstm-masked-300":
-      "difference": "+0.07"
-      "high": "+0.20"
-      "low": "−0.06"
+      "difference": "+0.04"
+      "high": "+0.16"
+      "low": "−0.07"
     "threshold-snn-300":
-      "difference": "−1.20"
-      "high": "−0.48"
-      "low": "−1.91"
+      "difference": "−1.04"
+      "high": "−0.43"
+      "low": "−1.65"
     "trainable":
-      "difference": "+1.47"
-      "high": "+2.19"
-      "low": "+0.75"
+      "difference": "+1.45"
+      "high": "+2.08"
+      "low": "+0.82"
     "trainable-at-six":
-      "difference": "+0.58"
-      "high": "+1.27"
-      "low": "−0.10"
+      "difference": "+0.42"
+      "high": "+1.09"
+      "low": "−0.25"
   "failure_rates":
     "collapse-at-300":
       "failures": "6"
-      "high": "100%"
-      "low": "42%"
-      "n": "7"
-      "share": "86%"
+      "high": "93%"
+      "low": "30%"
+      "n": "9"
+      "share": "67%"
   "fixed_epoch":
     "cnn-100":
-      "best_epoch_mean": "4.8"
+      "best_epoch_mean": "4.9"
     "lstm-masked-100":
-      "best_epoch_mean": "7.8"
+      "best_epoch_mean": "7.7"
     "lstm-trainable-100":
-      "best_epoch_mean": "2.2"
+      "best_epoch_mean": "2.3"
     "lstm-unmasked-100":
-      "best_epoch_mean": "8.6"
+      "best_epoch_mean": "8.8"
     "snn-100":
-      "best_epoch_mean": "2.2"
+      "best_epoch_mean": "2.1"
   "flops":
     "lstm-masked-100":
       "formula": "23,705,861"
@@ -105,12 +106,12 @@
   "gradients":
     "lstm-masked-300":
       "padding200":
-        "initial": "9.3e−02"
+        "initial": "9.4e−02"
     "lstm-unmasked-300":
       "padding0":
         "initial": "9.3e−02"
       "padding200":
-        "initial": "3.6e−18"
+        "initial": "1.0e−17"
   "negations":
     "imdb-random":
       "published":
@@ -140,13 +141,13 @@
       "validation": "8,000"
   "threshold_transfer":
     "snn-300":
-      "threshold_mean": "0.394"
+      "threshold_mean": "0.396"
   "token_lengths":
     "imdb-random":
       "published":
         "median": "87"
   "totals":
-    "done": "84"
+    "done": "107"
   "truncation":
     "imdb-random":
       "published":
@@ -292,26 +293,26 @@
     "baseline":
       "linear": "90.02%"
     "length":
-      "lstm": "65.53%"
+      "lstm": "67.40%"
     "mask":
-      "lstm": "87.64%"
+      "lstm": "87.71%"
     "naive":
       "lstm_less_cnn": "+1.31"
     "seeds":
-      "lstm_less_cnn": "+1.33"
+      "lstm_less_cnn": "+1.36"
   "prices":
     "model":
       "lstm-cnn":
         "100_tokens":
-          "difference:abs2": "1.57"
+          "difference:abs2": "1.51"
         "300_tokens":
           "difference:abs1": "1.2"
     "protocol":
       "length":
         "CNN":
-          "difference": "+1.31"
-          "high": "+1.64"
-          "low": "+0.97"
+          "difference": "+1.26"
+          "high": "+1.62"
+          "low": "+0.91"
   "published_rows":
     "lstm-unmasked-200":
       "accuracy_published": "80.69%"
@@ -320,7 +321,7 @@
       "fast":
         "nothing":
           "failures": "6"
-          "n": "7"
+          "n": "9"
       "torch":
         "nothing":
           "failures": "3"
@@ -333,18 +334,18 @@
   "six_findings":
     "baseline":
       "best":
-        "ours": "\\+2.38 (+1.68 to +3.07)"
+        "ours": "\\+2.31 (+1.68 to +2.94)"
         "verdict": "pending"
     "epochs":
       "at-six":
-        "ours": "\\+0.58 (−0.10 to +1.27)"
+        "ours": "\\+0.42 (−0.25 to +1.09)"
         "verdict": "pending"
       "lstm":
         "verdict": "pending"
       "snn":
         "verdict": "pending"
       "trainable":
-        "ours": "\\+1.47 (+0.75 to +2.19)"
+        "ours": "\\+1.45 (+0.82 to +2.08)"
         "verdict": "pending"
     "flops":
       "others":
@@ -355,7 +356,7 @@
         "verdict": "replicated"
     "masking":
       "long":
-        "ours": "86% (42% to 100%)"
+        "ours": "67% (30% to 93%)"
         "verdict": "pending"
       "short":
         "verdict": "pending"
@@ -364,7 +365,7 @@
         "verdict": "pending"
     "truncation":
       "cost":
-        "ours": "\\+0.96 (+0.43 to +1.49)"
+        "ours": "\\+0.96 (+0.53 to +1.40)"
         "verdict": "pending"
 "tagging":
   "comparisons":

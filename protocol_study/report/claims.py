@@ -51,7 +51,7 @@ DERIVED = {
     ),
 }
 
-# %% ../../nbs/report/claims.ipynb #ccfc118e
+# %% ../../nbs/report/claims.ipynb #44638233
 _REPEATS = "measurements.repeats.runs.lstm-unmasked-300"
 _COUNTS = "measurements.profiler.counts"
 _UNMASKED = "tagging.tagging_scores.tagger-unmasked"
@@ -88,6 +88,14 @@ CLAIMS = {
         lambda read: (
             set(read.every("imdb.failed_runs.*.*.condition"))
             == {"lstm-unmasked-200", "lstm-unmasked-300"}
+        ),
+    ),
+    "stock-keras-collapses-at-200": Claim(
+        "In five seeds, the unmasked LSTM at length 200 stays under 75% with either engine.",
+        lambda read: all(
+            len(runs := read.every(f"site.engines.lstm-unmasked-200.*.accuracy_{engine}")) == 5
+            and max(runs) < 0.75
+            for engine in ("stock", "fast")
         ),
     ),
     "padding-starves-the-gradient": Claim(
