@@ -21,82 +21,82 @@
   "largest-gap-to-published": "0.79"
   "lstm-flops-ratio": "230"
   "outside-epochs-share": "20%"
-  "thresholds-within-the-margin": "0"
+  "thresholds-within-the-margin": "8"
 "imdb":
   "by_condition":
     "lstm-masked-200":
-      "accuracy_mean": "87.70%"
+      "accuracy_mean": "87.71%"
     "lstm-masked-300":
       "accuracy_mean": "87.71%"
       "accuracy_mean:pct1": "87.7%"
     "lstm-unmasked-200":
       "failures": "8"
-      "n": "9"
+      "n": "10"
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
       "accuracy_mean:pct1": "90.0%"
   "comparisons":
     "baseline-vs-best":
       "difference": "+2.31"
-      "high": "+2.94"
-      "low": "+1.68"
+      "high": "+2.92"
+      "low": "+1.70"
     "baseline-vs-lstm-trainable-100":
-      "difference": "+1.82"
-      "high": "+2.51"
-      "low": "+1.14"
+      "difference": "+1.88"
+      "high": "+2.48"
+      "low": "+1.28"
     "length-300-vs-100":
-      "difference": "+0.96"
+      "difference": "+1.01"
       "difference:abs1": "1.0"
       "high": "+1.40"
-      "low": "+0.53"
+      "low": "+0.62"
     "mask-at-100":
-      "difference": "+0.10"
-      "high": "+0.42"
-      "low": "−0.21"
+      "difference": "+0.03"
+      "high": "+0.28"
+      "low": "−0.22"
     "mask-at-300":
-      "difference": "+20.31"
-      "high": "+28.31"
-      "low": "+12.31"
+      "difference": "+18.31"
+      "high": "+26.66"
+      "low": "+9.96"
     "stopping-lstm-masked-100":
-      "difference": "+0.56"
-      "high": "+0.81"
-      "low": "+0.31"
+      "difference": "+0.39"
+      "high": "+0.65"
+      "low": "+0.14"
     "stopping-snn-100":
-      "difference": "+0.68"
-      "high": "+1.07"
-      "low": "+0.29"
+      "difference": "+0.67"
+      "high": "+1.01"
+      "low": "+0.32"
     "threshold-lstm-masked-300":
-      "difference": "+0.04"
-      "high": "+0.16"
-      "low": "−0.07"
+      "difference": "+0.03"
+      "high": "+0.14"
+      "low": "−0.08"
     "threshold-snn-300":
-      "difference": "−1.04"
-      "high": "−0.43"
-      "low": "−1.65"
+      "difference": "−1.11"
+      "high": "−0.55"
+      "low": "−1.68"
     "trainable":
-      "difference": "+1.45"
-      "high": "+2.08"
-      "low": "+0.82"
+      "difference": "+1.44"
+      "high": "+1.96"
+      "low": "+0.92"
     "trainable-at-six":
-      "difference": "+0.42"
-      "high": "+1.09"
-      "low": "−0.25"
+      "difference": "+0.44"
+      "high": "+1.05"
+      "low": "−0.17"
   "failure_rates":
     "collapse-at-300":
       "failures": "6"
-      "high": "93%"
-      "low": "30%"
-      "n": "9"
-      "share": "67%"
+      "high": "88%"
+      "low": "26%"
+      "n": "10"
+      "share": "60%"
   "fixed_epoch":
     "cnn-100":
       "best_epoch_mean": "4.9"
     "lstm-masked-100":
-      "best_epoch_mean": "7.7"
+      "best_epoch_mean": "7.2"
     "lstm-trainable-100":
-      "best_epoch_mean": "2.3"
+      "best_epoch_mean": "2.2"
     "lstm-unmasked-100":
-      "best_epoch_mean": "8.8"
+      "best_epoch_mean": "8.4"
     "snn-100":
       "best_epoch_mean": "2.1"
   "flops":
@@ -106,12 +106,12 @@
   "gradients":
     "lstm-masked-300":
       "padding200":
-        "initial": "9.4e−02"
+        "initial": "9.5e−02"
     "lstm-unmasked-300":
       "padding0":
-        "initial": "9.3e−02"
+        "initial": "9.5e−02"
       "padding200":
-        "initial": "1.0e−17"
+        "initial": "9.8e−18"
   "negations":
     "imdb-random":
       "published":
@@ -141,13 +141,13 @@
       "validation": "8,000"
   "threshold_transfer":
     "snn-300":
-      "threshold_mean": "0.396"
+      "threshold_mean": "0.388"
   "token_lengths":
     "imdb-random":
       "published":
         "median": "87"
   "totals":
-    "done": "107"
+    "done": "132"
   "truncation":
     "imdb-random":
       "published":
@@ -293,7 +293,7 @@
     "baseline":
       "linear": "90.02%"
     "length":
-      "lstm": "67.40%"
+      "lstm": "69.39%"
     "mask":
       "lstm": "87.71%"
     "naive":
@@ -304,15 +304,15 @@
     "model":
       "lstm-cnn":
         "100_tokens":
-          "difference:abs2": "1.51"
+          "difference:abs2": "1.48"
         "300_tokens":
           "difference:abs1": "1.2"
     "protocol":
       "length":
         "CNN":
-          "difference": "+1.26"
+          "difference": "+1.29"
           "high": "+1.62"
-          "low": "+0.91"
+          "low": "+0.96"
   "published_rows":
     "lstm-unmasked-200":
       "accuracy_published": "80.69%"
@@ -321,7 +321,7 @@
       "fast":
         "nothing":
           "failures": "6"
-          "n": "9"
+          "n": "10"
       "torch":
         "nothing":
           "failures": "3"
@@ -334,19 +334,19 @@
   "six_findings":
     "baseline":
       "best":
-        "ours": "\\+2.31 (+1.68 to +2.94)"
-        "verdict": "pending"
+        "ours": "\\+2.31 (+1.70 to +2.92)"
+        "verdict": "replicated"
     "epochs":
       "at-six":
-        "ours": "\\+0.42 (−0.25 to +1.09)"
-        "verdict": "pending"
+        "ours": "\\+0.44 (−0.17 to +1.05)"
+        "verdict": "inconclusive"
       "lstm":
-        "verdict": "pending"
+        "verdict": "replicated"
       "snn":
-        "verdict": "pending"
+        "verdict": "replicated"
       "trainable":
-        "ours": "\\+1.45 (+0.82 to +2.08)"
-        "verdict": "pending"
+        "ours": "\\+1.44 (+0.92 to +1.96)"
+        "verdict": "replicated"
     "flops":
       "others":
         "ours": "99.8% to 101.0% of the formula"
@@ -356,17 +356,18 @@
         "verdict": "replicated"
     "masking":
       "long":
-        "ours": "67% (30% to 93%)"
-        "verdict": "pending"
+        "ours": "60% (26% to 88%)"
+        "verdict": "replicated"
       "short":
-        "verdict": "pending"
+        "verdict": "replicated"
     "threshold":
       "gains":
-        "verdict": "pending"
+        "ours": "0 of 13"
+        "verdict": "replicated"
     "truncation":
       "cost":
-        "ours": "\\+0.96 (+0.53 to +1.40)"
-        "verdict": "pending"
+        "ours": "\\+1.01 (+0.62 to +1.40)"
+        "verdict": "weaker"
 "tagging":
   "comparisons":
     "mask":
