@@ -1,6 +1,7 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
 "claim":
   "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
+  "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
   "mask-is-no-gain": "<sup>[✓](/numbers.qmd#claim-mask-is-no-gain \"Checked against the stored results\")</sup>"
   "one-mistake-is-enough": "<sup>[✓](/numbers.qmd#claim-one-mistake-is-enough \"Checked against the stored results\")</sup>"
@@ -11,6 +12,7 @@
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
   "stock-keras-collapses-at-200": "<sup>[✓](/numbers.qmd#claim-stock-keras-collapses-at-200 \"Checked against the stored results\")</sup>"
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
+  "the-collapse-only-just-replicates": "<sup>[✓](/numbers.qmd#claim-the-collapse-only-just-replicates \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
   "tuned-threshold-never-helps": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-never-helps \"Checked against the stored results\")</sup>"
@@ -61,6 +63,7 @@
       "difference": "+0.39"
       "high": "+0.65"
       "low": "+0.14"
+      "p_holm": "0.084"
     "stopping-snn-100":
       "difference": "+0.67"
       "high": "+1.01"
@@ -123,6 +126,7 @@
       "published": "+1.59"
     "mask-at-300":
       "published": "+26.73"
+      "verdict": "weaker"
     "trainable":
       "published": "+1.03"
   "split_audit":
@@ -322,6 +326,7 @@
         "nothing":
           "failures": "6"
           "n": "10"
+          "trained": "2"
       "torch":
         "nothing":
           "failures": "3"

@@ -1,12 +1,19 @@
 -- Quarto's filter for every page.
 
--- A name such as lstm-masked-100 stays on one line of a table, and a long cell is marked as prose.
+-- A name such as lstm-masked-100, or a value such as "< 0.001", stays on one line of a table.
+-- A long cell is marked as prose, and a table of many columns as dense.
 function Table(element)
+  if #element.colspecs >= 9 then
+    element.classes:insert("dense")
+  end
   for _, body in ipairs(element.bodies) do
     for _, row in ipairs(body.body) do
       for _, cell in ipairs(row.cells) do
-        if #pandoc.utils.stringify(cell.contents) > 100 then
+        local length = #pandoc.utils.stringify(cell.contents)
+        if length > 100 then
           cell.attr.classes:insert("prose")
+        elseif length <= 10 and cell.contents[1] then
+          cell.attr.classes:insert("text-nowrap")
         end
       end
     end

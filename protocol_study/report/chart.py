@@ -23,11 +23,12 @@ from matplotlib.ticker import MaxNLocator
 
 from .text import one_line, plain
 
-# %% ../../nbs/report/chart.ipynb #76c2bf0d
+# %% ../../nbs/report/chart.ipynb #446f38f1
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, BLACK, GREY = "#E69F00", "#56B4E9", "#000000", "#767676"
 _COLOURS, _MARKERS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK), "os^Dv<>P"
 _STYLE = {
+    "figure.constrained_layout.w_pad": 0.14,  # a browser sets a long label a little wider
     "font.size": 9,
     "text.parse_math": False,
     "axes.spines.top": False,

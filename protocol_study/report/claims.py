@@ -51,7 +51,7 @@ DERIVED = {
     ),
 }
 
-# %% ../../nbs/report/claims.ipynb #44638233
+# %% ../../nbs/report/claims.ipynb #ed2d8376
 _REPEATS = "measurements.repeats.runs.lstm-unmasked-300"
 _COUNTS = "measurements.profiler.counts"
 _UNMASKED = "tagging.tagging_scores.tagger-unmasked"
@@ -88,6 +88,17 @@ CLAIMS = {
         lambda read: (
             set(read.every("imdb.failed_runs.*.*.condition"))
             == {"lstm-unmasked-200", "lstm-unmasked-300"}
+        ),
+    ),
+    "the-collapse-only-just-replicates": Claim(
+        "The published share of failures is less than one point inside the end of our interval.",
+        lambda read: 0 <= read("imdb.failure_rates.collapse-at-300.high") - 7 / 8 < 0.01,
+    ),
+    "failed-runs-lose-most-by-a-threshold": Claim(
+        "The tuned threshold costs the unmasked LSTM at 200 and at 300 more than any SNN.",
+        lambda read: (
+            max(read.every("imdb.comparisons.threshold-lstm-unmasked-[23]00.difference"))
+            < min(read.every("imdb.comparisons.threshold-snn-*.difference"))
         ),
     ),
     "stock-keras-collapses-at-200": Claim(

@@ -42,12 +42,12 @@ def contrasts_chart(name: str, study: str, patterns: str, studies: Studies) -> C
         draw_intervals,
     )
 
-# %% ../../nbs/report/finding_charts.ipynb #680195cc
+# %% ../../nbs/report/finding_charts.ipynb #db828c75
 def _draw_curves(figure: Figure, conditions: dict[str, list[Row]]) -> None:
     figure.set_size_inches(7, 2.4 * (rows := -(-len(conditions) // 2)) + 0.4)
     panels = figure.subplots(rows, 2, sharex=True, sharey=True, squeeze=False).ravel()
     kinds: dict[bool, Row] = {
-        False: {"label": "a run that trained", "color": BLUE},
+        False: {"label": "a run that did not fail", "color": BLUE},
         True: {"label": "a run that failed", "color": VERMILION, "linestyle": "--"},
     }
     for axes, (name, runs) in zip(panels, conditions.items(), strict=False):
