@@ -22,6 +22,8 @@
 "derived":
   "largest-gap-to-published": "0.79"
   "lstm-flops-ratio": "230"
+  "naive-lead-least": "+0.32"
+  "naive-lead-most": "+2.43"
   "outside-epochs-share": "20%"
   "thresholds-within-the-margin": "8"
 "imdb":
@@ -33,6 +35,9 @@
       "accuracy_mean:pct1": "87.7%"
     "lstm-unmasked-200":
       "failures": "8"
+      "n": "10"
+    "lstm-unmasked-300":
+      "bands_published_chance": "1"
       "n": "10"
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
@@ -306,6 +311,9 @@
       "lstm_less_cnn": "+1.36"
   "prices":
     "model":
+      "cnn-snn":
+        "300_tokens":
+          "difference:abs1": "10.3"
       "lstm-cnn":
         "100_tokens":
           "difference:abs2": "1.48"
@@ -320,6 +328,7 @@
   "published_rows":
     "lstm-unmasked-200":
       "accuracy_published": "80.69%"
+      "sd_published": "10.29"
   "rounding":
     "lstm-unmasked-300":
       "fast":
@@ -327,6 +336,10 @@
           "failures": "6"
           "n": "10"
           "trained": "2"
+      "keras":
+        "nothing":
+          "failures": "0"
+          "n": "3"
       "torch":
         "nothing":
           "failures": "3"
@@ -335,43 +348,59 @@
           "failures": "8"
           "n": "10"
         "weights":
+          "failures": "64"
+          "n": "90"
           "share": "71%"
   "six_findings":
     "baseline":
       "best":
+        "judged": "replicated"
         "ours": "\\+2.31 (+1.70 to +2.92)"
+        "published": "\\+2.23"
         "verdict": "replicated"
     "epochs":
       "at-six":
+        "judged": "inconclusive"
         "ours": "\\+0.44 (−0.17 to +1.05)"
+        "published": "a loss"
         "verdict": "inconclusive"
       "lstm":
         "verdict": "replicated"
       "snn":
         "verdict": "replicated"
       "trainable":
+        "judged": "replicated"
         "ours": "\\+1.44 (+0.92 to +1.96)"
+        "published": "\\+1.03"
         "verdict": "replicated"
     "flops":
       "others":
         "ours": "99.8% to 101.0% of the formula"
         "verdict": "replicated"
       "recurrent":
+        "judged": "replicated"
         "ours": "0.1% to 0.4% of the formula"
+        "published": "the last layer"
         "verdict": "replicated"
     "masking":
       "long":
+        "judged": "replicated, narrowly"
         "ours": "60% (26% to 88%)"
+        "published": "88%"
         "verdict": "replicated"
       "short":
         "verdict": "replicated"
     "threshold":
       "gains":
+        "judged": "replicated"
         "ours": "0 of 13"
+        "published": "none"
         "verdict": "replicated"
     "truncation":
       "cost":
+        "judged": "weaker"
         "ours": "\\+1.01 (+0.62 to +1.40)"
+        "published": "\\+1.59"
         "verdict": "weaker"
 "tagging":
   "comparisons":

@@ -60,7 +60,8 @@ findings:
     test: >-
       The tuned threshold against 0.5 in each neural condition. The claim holds if no interval lies
       wholly above zero. The CNN and the LSTMs each get a verdict as a claim of no effect; for the
-      SNN, a loss was published without its size, so only the sign is tested.
+      SNN, a loss was published without its size, so only the sign is tested (this clause was added
+      after the first few trials).
   flops:
     claim: A profiler misses the LSTM's cost, while its counts for the SNN and the CNN are right.
     test: >-

@@ -881,6 +881,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'protocol_study/report/chart.py')},
             'protocol_study.report.claims': { 'protocol_study.report.claims._kept': ( 'report/claims.html#_kept',
                                                                                       'protocol_study/report/claims.py'),
+                                              'protocol_study.report.claims._naive_leads': ( 'report/claims.html#_naive_leads',
+                                                                                             'protocol_study/report/claims.py'),
                                               'protocol_study.report.claims._outside_epochs': ( 'report/claims.html#_outside_epochs',
                                                                                                 'protocol_study/report/claims.py')},
             'protocol_study.report.class_charts': { 'protocol_study.report.class_charts._draw_confusion': ( 'report/class_charts.html#_draw_confusion',

@@ -20,6 +20,7 @@ def tables():
         rows[name] = {"difference": value, "measured": value, "complete": True, "sources": [name]}
         rows[name] |= {"low": value - 0.01, "high": value + 0.01, "verdict": "replicated"}
         rows[name] |= {"published": each.published, "measure": each.measure}
+        rows[name] |= {"claim": each.claim, "caveat": ""}
     counts = {"snn-100": 101, "cnn-100": 99, "lstm-masked-100": 1, "lstm-masked-300": 9}
     flops = {name: {"formula": 100, "profiler": n, "sources": []} for name, n in counts.items()}
     return {"comparisons": rows, "replication": rows, "flops": flops}
@@ -68,6 +69,19 @@ def test_the_parts_cover_the_declared_findings(tables):
 def test_one_changed_row_changes_only_its_own_verdict(tables, table, name, change, expected):
     tables[table][name] |= change
     assert exceptions(tables) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "part", "expected"),
+    [
+        ("collapse-at-300", {"low": 0.26, "high": 0.88}, "long", "replicated, narrowly"),
+        ("collapse-at-300", {"low": 0.55, "high": 0.99}, "long", "replicated"),
+        ("stopping-snn-100", {"caveat": "not after Holm"}, "snn", "replicated, not after Holm"),
+    ],
+)
+def test_a_verdict_is_shown_with_its_caveat(tables, name, change, part, expected):
+    tables["comparisons"][name] |= change
+    assert {row["part"]: row["judged"] for row in judge_findings(tables)}[part] == expected
 
 
 def test_without_a_profile_the_sixth_finding_is_pending(tables):

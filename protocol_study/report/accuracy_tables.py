@@ -168,7 +168,7 @@ def by_condition(analysis: Analysis) -> Table:
         [_condition(analysis, name) for name in analysis.trials],
     )
 
-# %% ../../nbs/report/accuracy_tables.ipynb #578fe66e
+# %% ../../nbs/report/accuracy_tables.ipynb #afb68aab
 @ACCURACY_TABLES.add
 def failed_runs(analysis: Analysis) -> Table:
     """The runs below the top band, and those that diverged."""
@@ -177,7 +177,7 @@ def failed_runs(analysis: Analysis) -> Table:
         "failed_runs",
         "Runs that failed",
         f"Each run that diverged or ended below the '{top}' band. A best validation loss no lower "
-        "than the first means that training never started.",
+        "than the first means that no later epoch improved on it.",
         ["condition", "seed"],
         _RUN_COLUMNS,
         [run for run in runs if run["band"] != top or run["outcome"] == "diverged"],

@@ -10,7 +10,7 @@ import numpy as np
 
 from .numbers import Claim, Derived, Reader
 
-# %% ../../nbs/report/claims.ipynb #a53fac75
+# %% ../../nbs/report/claims.ipynb #2e67d15e
 def _outside_epochs(read: Reader) -> float:
     """The share of the timed trials that is not epochs, had they run as many as the grid's."""
     whole, outside = (
@@ -21,7 +21,17 @@ def _outside_epochs(read: Reader) -> float:
     return float(outside / (outside + epochs))
 
 
+def _naive_leads(read: Reader) -> list[float]:
+    """The LSTM's lead over the CNN under the naive protocol, for each seed."""
+    lstm, cnn = (
+        read.every(f"imdb.by_seed.{name}-100.*.accuracy_fixed") for name in ("lstm-unmasked", "cnn")
+    )
+    return [a - b for a, b in zip(lstm, cnn, strict=True)]
+
+
 DERIVED = {
+    "naive-lead-least": Derived("pts2", lambda read: min(_naive_leads(read))),
+    "naive-lead-most": Derived("pts2", lambda read: max(_naive_leads(read))),
     "unseen-share-of-errors": Derived(
         "pct0",
         lambda read: (

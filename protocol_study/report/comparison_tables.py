@@ -134,7 +134,7 @@ def failure_rates(analysis: Analysis) -> Table:
         rows,
     )
 
-# %% ../../nbs/report/comparison_tables.ipynb #7b3235d9
+# %% ../../nbs/report/comparison_tables.ipynb #6dbe2e09
 def _replication(declared: Comparison, row: Row) -> str:
     if not row["complete"] or row["low"] is None:
         return "pending"
@@ -162,7 +162,7 @@ def replication(analysis: Analysis) -> Table:
     return Table(
         "replication",
         "Verdicts on published claims",
-        "In points of accuracy, or percent of seeds for failures. Replicated: our interval holds "
+        "In points of accuracy, or of the share of failed seeds. Replicated: our interval holds "
         "the published effect and excludes zero. Stronger or weaker: it excludes both, on the "
         "published side. Not replicated: it excludes the effect, and holds zero or lies beyond it. "
         "Inconclusive: it holds both. A claim of no effect is replicated if the interval lies "
@@ -172,7 +172,7 @@ def replication(analysis: Analysis) -> Table:
             "finding": ("Finding", "text"),
             "comparison": ("Contrast", "text"),
             "claim": ("Claim", "text"),
-            "measure": ("Measure", "text"),
+            "measure": ("", "text"),
             "published": ("Published", "pts2"),
             "measured": ("Ours", "pts2"),
             "low": ("95% from", "pts2"),

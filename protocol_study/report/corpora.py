@@ -12,7 +12,7 @@ from .studies import MEASURED, Contrast, Studies, failure_rate, measure
 from .table import Row, Table
 from .text import styled
 
-# %% ../../nbs/report/corpora.ipynb #0cb430cd
+# %% ../../nbs/report/corpora.ipynb #c54371d3
 class Corpus(NamedTuple):
     """Where a corpus's trials are, and its lengths."""
 
@@ -51,7 +51,7 @@ FINDINGS = {
     "lstm-cnn": Finding("The LSTM beats the CNN", "gain", _LSTM, _CNN),
     "lstm-snn": Finding("The LSTM beats the SNN", "gain", _LSTM, _SNN),
     "mask": Finding(
-        "A mask is idle at the short length", "no effect", _LSTM, "lstm-unmasked-{short}"
+        "A mask changes nothing at the short length", "no effect", _LSTM, "lstm-unmasked-{short}"
     ),
     "collapse": Finding("Without it, the long length fails", "failures", "lstm-unmasked-{long}"),
     "length": Finding("More tokens help the LSTM", "gain", _WHOLE, _LSTM),

@@ -47,7 +47,7 @@ STEPS = {
     "baseline": Step("Add a baseline", True, "", 300, "masked", True),
 }
 
-# %% ../../nbs/report/correction.ipynb #ecbf0dc9
+# %% ../../nbs/report/correction.ipynb #e9323947
 def _step(analysis: Analysis, name: str, step: Step) -> Row:
     row: Row = {"step": name, "label": step.label, "sources": []}
     counts, failures = [], 0
@@ -79,7 +79,7 @@ def correction(studies: Studies) -> Table:
         "correction",
         "One mistake removed at a time",
         "Mean test accuracy. Each row keeps the changes above it. Seeds are the fewest that any of "
-        "the row's networks has, and a mean with failed runs in it describes no run.",
+        "the row's networks has, and a mean with failed runs in it can mislead.",
         ["step"],
         {
             "step": ("", "text"),

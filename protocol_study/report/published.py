@@ -12,7 +12,7 @@ from .accuracy_tables import by_condition
 from .studies import Studies
 from .table import Table
 
-# %% ../../nbs/report/published.ipynb #aec1628a
+# %% ../../nbs/report/published.ipynb #3f0a18c7
 class Published(NamedTuple):
     """One row of the published table."""
 
@@ -20,25 +20,26 @@ class Published(NamedTuple):
     accuracy: float
     auc: float
     best_epoch: float | None = None
+    sd: float | None = None  # of the accuracy
 
 
 PUBLISHED = {
     "tfidf-logreg": Published(1, 0.9020, 0.9658),
     "tfidf-svc": Published(1, 0.9014, 0.9661),
-    "lstm-masked-300": Published(3, 0.8797, 0.9488, 8.7),
-    "lstm-masked-200": Published(3, 0.8692, 0.9431, 5.7),
-    "lstm-masked-100": Published(5, 0.8638, 0.9402, 6.4),
-    "lstm-trainable-100": Published(3, 0.8741, 0.9469, 2.3),
-    "lstm-unmasked-300": Published(8, 0.6124, 0.6735, 4.2),
-    "lstm-unmasked-200": Published(3, 0.8069, 0.8659, 11.0),
-    "lstm-unmasked-100": Published(5, 0.8662, 0.9417, 7.4),
-    "cnn-300": Published(3, 0.8679, 0.9416, 5.0),
-    "cnn-200": Published(3, 0.8650, 0.9393, 4.7),
-    "cnn-100": Published(5, 0.8546, 0.9323, 5.4),
-    "snn-100": Published(5, 0.7570, 0.8323, 1.8),
+    "lstm-masked-300": Published(3, 0.8797, 0.9488, 8.7, 0.0033),
+    "lstm-masked-200": Published(3, 0.8692, 0.9431, 5.7, 0.0069),
+    "lstm-masked-100": Published(5, 0.8638, 0.9402, 6.4, 0.0027),
+    "lstm-trainable-100": Published(3, 0.8741, 0.9469, 2.3, 0.0104),
+    "lstm-unmasked-300": Published(8, 0.6124, 0.6735, 4.2, 0.1237),
+    "lstm-unmasked-200": Published(3, 0.8069, 0.8659, 11.0, 0.1029),
+    "lstm-unmasked-100": Published(5, 0.8662, 0.9417, 7.4, 0.0033),
+    "cnn-300": Published(3, 0.8679, 0.9416, 5.0, 0.0024),
+    "cnn-200": Published(3, 0.8650, 0.9393, 4.7, 0.0034),
+    "cnn-100": Published(5, 0.8546, 0.9323, 5.4, 0.0019),
+    "snn-100": Published(5, 0.7570, 0.8323, 1.8, 0.0030),
 }
 
-# %% ../../nbs/report/published.ipynb #e9d57941
+# %% ../../nbs/report/published.ipynb #870aed0e
 def published_rows(studies: Studies) -> Table:
     """Each published row beside ours."""
     rows = []
@@ -48,6 +49,7 @@ def published_rows(studies: Studies) -> Table:
             theirs, own = PUBLISHED[name], ours[name]
             row = {f"{key}_published": value for key, value in theirs._asdict().items()}
             row |= {key: own[f"{key}_mean"] for key in ("accuracy", "auc", "best_epoch")}
+            row["sd"] = own.get("accuracy_sd")
             row |= {key: own[key] for key in ("condition", "n", "failures", "sources")}
             rows.append(row | {"gap": own["accuracy_mean"] - theirs.accuracy if own["n"] else None})
     return Table(
@@ -60,6 +62,8 @@ def published_rows(studies: Studies) -> Table:
             "accuracy_published": ("Published accuracy", "pct2"),
             "accuracy": ("Ours", "pct2"),
             "gap": ("Gap", "pts2"),
+            "sd_published": ("Published SD", "abs2"),
+            "sd": ("Our SD", "abs2"),
             "runs_published": ("Published runs", "num0"),
             "n": ("Our runs", "num0"),
             "failures": ("of which failed", "num0"),

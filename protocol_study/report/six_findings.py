@@ -17,7 +17,7 @@ from .table import Row, Table
 from .text import styled
 from .verdicts import judge_sign
 
-# %% ../../nbs/report/six_findings.ipynb #f6b63236
+# %% ../../nbs/report/six_findings.ipynb #ad585dcb
 Tables = Mapping[str, Mapping[str, Row]]  # rows, by table and then by name
 Test = Callable[[Tables], Row]
 
@@ -30,11 +30,14 @@ def _interval(row: Row, value: str, style: str) -> str:
 def _sized(name: str, tables: Tables) -> Row:
     row = tables["replication"][name]
     style = "pct0" if row["measure"] == "failures" else "pts2"
-    shown = {
+    shown: Row = {
         "published": styled(row["published"], style),
         "ours": _interval(row, "measured", style),
     }
-    return shown | {key: row[key] for key in ("verdict", "sources")}
+    if row["claim"] == "effect" and row["verdict"] != "pending":
+        nearest = min(abs(row["published"] - row[end]) for end in ("low", "high"))
+        shown["caveat"] = "narrowly" * (nearest < (row["high"] - row["low"]) / 20)
+    return {key: row[key] for key in ("verdict", "caveat", "sources")} | shown
 
 
 def _signed(name: str, sign: int, tables: Tables) -> Row:
@@ -44,6 +47,7 @@ def _signed(name: str, sign: int, tables: Tables) -> Row:
         "published": "a gain" if sign > 0 else "a loss",
         "ours": _interval(row, "difference", "pts2"),
         "verdict": judge_sign((row["low"], row["high"]), sign) if known else "pending",
+        "caveat": row.get("caveat"),
         "sources": row["sources"],
     }
 
@@ -76,11 +80,11 @@ def _profiler(recurrent: bool, tables: Tables) -> Row:
         "sources": _sources(rows),
     }
 
-# %% ../../nbs/report/six_findings.ipynb #dc12a54b
+# %% ../../nbs/report/six_findings.ipynb #cf743a57
 PARTS: dict[tuple[str, str], tuple[str, Test]] = {
     ("baseline", "best"): ("Linear beats the masked LSTM", partial(_sized, "baseline-vs-best")),
     ("baseline", "every"): ("It beats every network", partial(_counted, "baseline-vs-*", True)),
-    ("masking", "short"): ("A mask is idle at 100 tokens", partial(_sized, "mask-at-100")),
+    ("masking", "short"): ("A mask changes nothing at 100 tokens", partial(_sized, "mask-at-100")),
     ("masking", "long"): ("Without it, seeds fail at 300", partial(_sized, "collapse-at-300")),
     ("truncation", "cost"): ("300 tokens beat 100", partial(_sized, "length-300-vs-100")),
     ("epochs", "trainable"): ("Training the embedding gains", partial(_sized, "trainable")),
@@ -108,8 +112,11 @@ def judge_findings(tables: Tables) -> list[Row]:
     rows: list[Row] = []
     for (finding, part), (claim, test) in PARTS.items():
         first = not rows or rows[-1]["finding"] != finding
-        row = {"finding": finding, "part": part, "claim": claim}
-        rows.append(row | {"number": str(findings.index(finding) + 1) * first} | test(tables))
+        row: Row = {"finding": finding, "part": part, "claim": claim}
+        row |= {"number": str(findings.index(finding) + 1) * first} | test(tables)
+        row["numbered"] = f"{row['number']}. {claim}" if first else claim
+        row["judged"] = ", ".join(filter(None, [row["verdict"], row.get("caveat")]))
+        rows.append(row)
     return rows
 
 
@@ -125,12 +132,12 @@ def six_findings(studies: Studies) -> Table:
         "Effects are in points of accuracy, with their 95% intervals.",
         ["finding", "part"],
         {
-            **dict.fromkeys(("finding", "part"), ("", "text")),
-            "number": ("Finding", "text"),
-            "claim": ("Published claim", "text"),
-            "published": ("Published", "text"),
+            **dict.fromkeys(("finding", "part", "number", "claim", "verdict"), ("", "text")),
+            "numbered": ("Published claim", "text"),
+            "judged": ("Verdict", "text"),
             "ours": ("Ours", "text"),
-            "verdict": ("Verdict", "text"),
+            "published": ("Published", "text"),
+            "caveat": ("", "text"),
         },
         rows,
     )
