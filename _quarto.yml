@@ -42,6 +42,7 @@ website:
           - nbs/findings/findings.qmd
           - nbs/findings/replication.qmd
           - nbs/findings/correction.qmd
+          - nbs/findings/corpora.qmd
           - nbs/findings/method.qmd
           - nbs/findings/limits.qmd
           - nbs/findings/checklist.qmd
@@ -59,6 +60,8 @@ website:
         contents:
           - outputs/tagging/report.md
           - outputs/imdb/report.md
+          - outputs/sst2/report.md
+          - outputs/amazon/report.md
           - numbers.qmd
       - section: Audit your own work
         contents:

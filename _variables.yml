@@ -1,5 +1,37 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
+"amazon":
+  "by_condition":
+    "snn-100":
+      "accuracy_max": "70.12%"
+      "accuracy_min": "67.25%"
+  "failure_rates":
+    "failures-imdb-lstm-unmasked-300":
+      "failures": "5"
+      "n": "5"
+    "failures-lstm-unmasked-300":
+      "failures": "5"
+      "n": "5"
+  "splits":
+    "amazon-grouped-seed13":
+      "test": "1,600"
+      "train": "5,120"
+    "imdb-grouped-sample8000-seed13":
+      "test": "1,600"
+      "train": "5,120"
+  "token_lengths":
+    "amazon-grouped-seed13":
+      "published":
+        "median": "44"
+    "imdb-grouped-sample8000-seed13":
+      "published":
+        "median": "88"
+  "truncation":
+    "amazon-grouped-seed13":
+      "published":
+        "length100":
+          "truncated": "18.5%"
 "claim":
+  "a-mask-makes-length-moot": "<sup>[✓](/numbers.qmd#claim-a-mask-makes-length-moot \"Checked against the stored results\")</sup>"
   "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
   "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
@@ -10,12 +42,16 @@
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
   "rounding-decides-the-collapse": "<sup>[✓](/numbers.qmd#claim-rounding-decides-the-collapse \"Checked against the stored results\")</sup>"
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
+  "sst2-rules-out-the-imdb-lead": "<sup>[✓](/numbers.qmd#claim-sst2-rules-out-the-imdb-lead \"Checked against the stored results\")</sup>"
   "stock-keras-collapses-at-200": "<sup>[✓](/numbers.qmd#claim-stock-keras-collapses-at-200 \"Checked against the stored results\")</sup>"
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
+  "the-collapse-and-the-snn-travel": "<sup>[✓](/numbers.qmd#claim-the-collapse-and-the-snn-travel \"Checked against the stored results\")</sup>"
   "the-collapse-only-just-replicates": "<sup>[✓](/numbers.qmd#claim-the-collapse-only-just-replicates \"Checked against the stored results\")</sup>"
+  "the-lstm-lead-shrinks-with-less-data": "<sup>[✓](/numbers.qmd#claim-the-lstm-lead-shrinks-with-less-data \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
   "tuned-threshold-never-helps": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-never-helps \"Checked against the stored results\")</sup>"
+  "two-cells-fall-to-holm": "<sup>[✓](/numbers.qmd#claim-two-cells-fall-to-holm \"Checked against the stored results\")</sup>"
   "two-hundred-tokens-suffice": "<sup>[✓](/numbers.qmd#claim-two-hundred-tokens-suffice \"Checked against the stored results\")</sup>"
   "unk-training-is-undecided": "<sup>[✓](/numbers.qmd#claim-unk-training-is-undecided \"Checked against the stored results\")</sup>"
   "unseen-words-are-half-the-errors": "<sup>[✓](/numbers.qmd#claim-unseen-words-are-half-the-errors \"Checked against the stored results\")</sup>"
@@ -25,6 +61,7 @@
   "naive-lead-least": "+0.32"
   "naive-lead-most": "+2.43"
   "outside-epochs-share": "20%"
+  "small-corpora-at-chance": "14"
   "thresholds-within-the-margin": "8"
 "imdb":
   "by_condition":
@@ -298,6 +335,45 @@
         "cpu_seconds:num1": "5.6"
         "peak_megabytes": "262"
 "site":
+  "across_corpora":
+    "length":
+      "amazon":
+        "difference": "+0.16"
+        "high": "+1.13"
+        "low": "−0.81"
+      "imdb-small":
+        "difference": "+1.26"
+        "high": "+2.23"
+        "low": "+0.30"
+    "linear-lstm":
+      "amazon":
+        "difference": "+5.50"
+        "high": "+7.79"
+        "low": "+3.21"
+      "imdb-small":
+        "difference": "+4.16"
+        "high": "+6.10"
+        "low": "+2.22"
+      "sst2":
+        "difference": "−0.76"
+        "high": "+1.27"
+        "low": "−2.78"
+    "lstm-cnn":
+      "amazon":
+        "detectable:abs1": "2.6"
+      "imdb":
+        "difference": "+1.48"
+        "high": "+1.90"
+        "low": "+1.05"
+      "imdb-small":
+        "detectable:abs1": "3.0"
+      "sst2":
+        "detectable:abs1": "1.6"
+    "lstm-snn":
+      "amazon":
+        "difference": "+8.16"
+        "high": "+10.66"
+        "low": "+5.67"
   "correction":
     "baseline":
       "linear": "90.02%"
@@ -402,6 +478,38 @@
         "ours": "\\+1.01 (+0.62 to +1.40)"
         "published": "\\+1.59"
         "verdict": "weaker"
+"sst2":
+  "by_condition":
+    "lstm-masked-200":
+      "accuracy_mean": "80.44%"
+    "lstm-unmasked-200":
+      "accuracy_mean": "49.92%"
+    "lstm-unmasked-50":
+      "accuracy_mean": "78.97%"
+  "comparisons":
+    "mask-at-50":
+      "difference": "+1.47"
+      "high": "+2.64"
+      "low": "+0.31"
+  "failure_rates":
+    "failures-lstm-unmasked-200":
+      "failures": "5"
+      "low": "48%"
+      "n": "5"
+  "splits":
+    "sst2-official":
+      "test": "1,821"
+      "train": "6,920"
+  "token_lengths":
+    "sst2-official":
+      "all-words":
+        "max": "46"
+        "median": "16"
+  "truncation":
+    "sst2-official":
+      "all-words":
+        "length50":
+          "padding": "67.3%"
 "tagging":
   "comparisons":
     "mask":

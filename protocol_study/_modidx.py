@@ -1031,6 +1031,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'protocol_study/report/folder.py'),
                                               'protocol_study.report.folder.update_file': ( 'report/folder.html#update_file',
                                                                                             'protocol_study/report/folder.py')},
+            'protocol_study.report.further_claims': { 'protocol_study.report.further_claims._below_imdb': ( 'report/further_claims.html#_below_imdb',
+                                                                                                            'protocol_study/report/further_claims.py')},
             'protocol_study.report.highlights': { 'protocol_study.report.highlights._audit': ( 'report/highlights.html#_audit',
                                                                                                'protocol_study/report/highlights.py'),
                                                   'protocol_study.report.highlights._comparisons': ( 'report/highlights.html#_comparisons',

@@ -21,6 +21,7 @@ from .corpora import across_corpora, findings_by_corpus
 from .correction import correction, correction_steps
 from .finding_charts import FINDING_CHARTS
 from .folder import Folder, mismatch, update_file
+from .further_claims import FURTHER_CLAIMS, FURTHER_DERIVED
 from protocol_study.report.numbers import (
     Claim,
     Derived,
@@ -66,7 +67,7 @@ def _fingerprint(analysis: Analysis) -> str:
     paths += [study / "manifest.json", study / "report.md", store.measurement("profiler")]
     paths += [*study.glob("tables/*"), *study.glob("figures/*")]
     code = Path(protocol_study.__file__).parent.rglob("*.py")
-    paths += [path for path in code if path.stem not in ("claims", "_modidx")]
+    paths += [path for path in code if not path.stem.endswith(("claims", "_modidx"))]
     return digest([analysis.gaps(), *(file_sha256(p) for p in sorted(paths) if p.is_file())])
 
 
@@ -114,8 +115,8 @@ class Site:
 
     root: Path
     outputs: Path
-    derived: Mapping[str, Derived] = field(default_factory=lambda: DERIVED)
-    claims: Mapping[str, Claim] = field(default_factory=lambda: CLAIMS)
+    derived: Mapping[str, Derived] = field(default_factory=lambda: DERIVED | FURTHER_DERIVED)
+    claims: Mapping[str, Claim] = field(default_factory=lambda: CLAIMS | FURTHER_CLAIMS)
 
     def publish(self) -> list[str]:
         """Refresh the reports, the variables, the README and the audit page; say what is wrong."""
