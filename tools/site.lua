@@ -1,5 +1,7 @@
 -- Quarto's filter for every page.
 
+local NOWRAP = { class = "text-nowrap" }
+
 -- A name such as lstm-masked-100, or a value such as "< 0.001", stays on one line of a table.
 -- A long cell is marked as prose, and a table of many columns as dense.
 function Table(element)
@@ -12,8 +14,9 @@ function Table(element)
         local length = #pandoc.utils.stringify(cell.contents)
         if length > 100 then
           cell.attr.classes:insert("prose")
-        elseif length <= 10 and cell.contents[1] then
-          cell.attr.classes:insert("text-nowrap")
+        elseif length <= 10 and #cell.contents == 1 and cell.contents[1].t == "Plain" then
+          -- Quarto drops the classes of a Markdown table's cells, but keeps a span's.
+          cell.contents = { pandoc.Plain(pandoc.Span(cell.contents[1].content, NOWRAP)) }
         end
       end
     end
@@ -21,7 +24,7 @@ function Table(element)
   return element:walk({
     Str = function(word)
       if word.text:match("^[%w@]+%-[%w@%-]+$") and #word.text <= 32 then
-        return pandoc.Span(word, { class = "text-nowrap" })
+        return pandoc.Span(word, NOWRAP)
       end
     end,
   })
