@@ -42,6 +42,7 @@ website:
           - nbs/findings/findings.qmd
           - nbs/findings/replication.qmd
           - nbs/findings/correction.qmd
+          - nbs/findings/prices.qmd
           - nbs/findings/corpora.qmd
           - nbs/findings/method.qmd
           - nbs/findings/limits.qmd
@@ -60,6 +61,8 @@ website:
         contents:
           - outputs/tagging/report.md
           - outputs/imdb/report.md
+          - outputs/imdb-protocol/report.md
+          - outputs/imdb-splits/report.md
           - outputs/sst2/report.md
           - outputs/amazon/report.md
           - numbers.qmd

@@ -11,6 +11,11 @@
     "failures-lstm-unmasked-300":
       "failures": "5"
       "n": "5"
+  "split_audit":
+    "amazon-grouped-seed13":
+      "split-overlap":
+        "test":
+          "share": "3.38%"
   "splits":
     "amazon-grouped-seed13":
       "test": "1,600"
@@ -33,10 +38,17 @@
 "claim":
   "a-mask-makes-length-moot": "<sup>[✓](/numbers.qmd#claim-a-mask-makes-length-moot \"Checked against the stored results\")</sup>"
   "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
+  "carelessness-is-half-the-lead": "<sup>[✓](/numbers.qmd#claim-carelessness-is-half-the-lead \"Checked against the stored results\")</sup>"
+  "duplicates-show-no-gain": "<sup>[✓](/numbers.qmd#claim-duplicates-show-no-gain \"Checked against the stored results\")</sup>"
   "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
+  "films-help-the-svm-most": "<sup>[✓](/numbers.qmd#claim-films-help-the-svm-most \"Checked against the stored results\")</sup>"
+  "habits-mostly-cost": "<sup>[✓](/numbers.qmd#claim-habits-mostly-cost \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
+  "linear-leads-on-the-same-text": "<sup>[✓](/numbers.qmd#claim-linear-leads-on-the-same-text \"Checked against the stored results\")</sup>"
   "mask-is-no-gain": "<sup>[✓](/numbers.qmd#claim-mask-is-no-gain \"Checked against the stored results\")</sup>"
+  "no-choice-outweighs-the-big-gaps": "<sup>[✓](/numbers.qmd#claim-no-choice-outweighs-the-big-gaps \"Checked against the stored results\")</sup>"
   "one-mistake-is-enough": "<sup>[✓](/numbers.qmd#claim-one-mistake-is-enough \"Checked against the stored results\")</sup>"
+  "only-the-svm-gain-survives-holm": "<sup>[✓](/numbers.qmd#claim-only-the-svm-gain-survives-holm \"Checked against the stored results\")</sup>"
   "only-the-unmasked-fail": "<sup>[✓](/numbers.qmd#claim-only-the-unmasked-fail \"Checked against the stored results\")</sup>"
   "padding-starves-the-gradient": "<sup>[✓](/numbers.qmd#claim-padding-starves-the-gradient \"Checked against the stored results\")</sup>"
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
@@ -44,10 +56,12 @@
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
   "sst2-rules-out-the-imdb-lead": "<sup>[✓](/numbers.qmd#claim-sst2-rules-out-the-imdb-lead \"Checked against the stored results\")</sup>"
   "stock-keras-collapses-at-200": "<sup>[✓](/numbers.qmd#claim-stock-keras-collapses-at-200 \"Checked against the stored results\")</sup>"
+  "stop-words-beat-negations": "<sup>[✓](/numbers.qmd#claim-stop-words-beat-negations \"Checked against the stored results\")</sup>"
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
   "the-collapse-and-the-snn-travel": "<sup>[✓](/numbers.qmd#claim-the-collapse-and-the-snn-travel \"Checked against the stored results\")</sup>"
   "the-collapse-only-just-replicates": "<sup>[✓](/numbers.qmd#claim-the-collapse-only-just-replicates \"Checked against the stored results\")</sup>"
   "the-lstm-lead-shrinks-with-less-data": "<sup>[✓](/numbers.qmd#claim-the-lstm-lead-shrinks-with-less-data \"Checked against the stored results\")</sup>"
+  "the-split-ranks-the-baselines": "<sup>[✓](/numbers.qmd#claim-the-split-ranks-the-baselines \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
   "tuned-threshold-never-helps": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-never-helps \"Checked against the stored results\")</sup>"
@@ -55,7 +69,10 @@
   "two-hundred-tokens-suffice": "<sup>[✓](/numbers.qmd#claim-two-hundred-tokens-suffice \"Checked against the stored results\")</sup>"
   "unk-training-is-undecided": "<sup>[✓](/numbers.qmd#claim-unk-training-is-undecided \"Checked against the stored results\")</sup>"
   "unseen-words-are-half-the-errors": "<sup>[✓](/numbers.qmd#claim-unseen-words-are-half-the-errors \"Checked against the stored results\")</sup>"
+  "validation-picks-the-lucky-run": "<sup>[✓](/numbers.qmd#claim-validation-picks-the-lucky-run \"Checked against the stored results\")</sup>"
 "derived":
+  "all-by-test-at-most": "0.88"
+  "best-seed-at-most": "0.67"
   "largest-gap-to-published": "0.79"
   "lstm-flops-ratio": "230"
   "naive-lead-least": "+0.32"
@@ -74,6 +91,7 @@
       "failures": "8"
       "n": "10"
     "lstm-unmasked-300":
+      "accuracy_max": "87.87%"
       "bands_published_chance": "1"
       "n": "10"
     "tfidf-logreg":
@@ -208,6 +226,101 @@
       "published":
         "glove-100d":
           "token_share": "99.3%"
+"imdb-protocol":
+  "comparisons":
+    "all-words-tfidf-logreg":
+      "difference": "+0.56"
+      "high": "+1.02"
+      "low": "+0.10"
+    "all-words-tfidf-svc":
+      "difference": "+0.99"
+      "high": "+1.48"
+      "low": "+0.50"
+    "nbsvm-vs-tfidf-logreg":
+      "difference": "+1.00"
+      "high": "+1.46"
+      "low": "+0.54"
+    "negations-tfidf-logreg":
+      "difference": "+0.04"
+      "high": "+0.33"
+      "low": "−0.25"
+    "negations-tfidf-svc":
+      "difference": "+0.21"
+      "high": "+0.52"
+      "low": "−0.10"
+    "same-text-100":
+      "difference": "+1.98"
+      "high": "+2.56"
+      "low": "+1.39"
+    "same-text-300":
+      "difference": "+1.92"
+      "high": "+2.55"
+      "low": "+1.29"
+    "tuned-tfidf-logreg":
+      "difference": "+0.47"
+      "high": "+0.77"
+      "low": "+0.17"
+  "totals":
+    "done": "65"
+    "trials": "93"
+"imdb-splits":
+  "by_condition":
+    "cnn-300-grouped":
+      "accuracy_mean": "86.25%"
+    "nbsvm-official-all-words":
+      "accuracy_mean": "90.91%"
+    "nbsvm-official-published":
+      "accuracy_mean": "89.78%"
+    "tfidf-logreg-grouped":
+      "accuracy_mean": "89.28%"
+    "tfidf-svc-grouped":
+      "accuracy_sd": "0.26"
+    "tfidf-svc-random":
+      "accuracy_sd": "0.16"
+  "comparisons":
+    "duplicates-tfidf-logreg":
+      "difference": "−0.30"
+      "high": "+0.14"
+      "low": "−0.75"
+    "duplicates-tfidf-svc":
+      "difference": "+0.04"
+      "high": "+0.53"
+      "low": "−0.45"
+    "films-cnn":
+      "difference": "+0.02"
+      "high": "+0.65"
+      "low": "−0.61"
+    "films-tfidf-logreg":
+      "difference": "+0.40"
+      "high": "+0.88"
+      "low": "−0.09"
+    "films-tfidf-svc":
+      "difference": "+1.36"
+      "high": "+1.89"
+      "low": "+0.84"
+    "official-cnn":
+      "difference": "+0.01"
+      "high": "+0.41"
+      "low": "−0.39"
+    "official-tfidf-svc":
+      "difference": "+1.05"
+      "high": "+1.57"
+      "low": "+0.52"
+  "split_audit":
+    "imdb-grouped-seed13":
+      "split-overlap":
+        "test":
+          "share": "1.02%"
+    "imdb-random-seed13":
+      "shared-groups":
+        "test":
+          "share": "96.41%"
+      "split-overlap":
+        "test":
+          "share": "1.34%"
+  "totals":
+    "done": "64"
+    "trials": "112"
 "measurements":
   "benchmark":
     "epochs":
@@ -348,6 +461,7 @@
     "linear-lstm":
       "amazon":
         "difference": "+5.50"
+        "evidence": "\\+5.5 (+3.2 to +7.8)"
         "high": "+7.79"
         "low": "+3.21"
       "imdb-small":
@@ -356,6 +470,7 @@
         "low": "+2.22"
       "sst2":
         "difference": "−0.76"
+        "evidence": "−0.8 (−2.8 to +1.3)"
         "high": "+1.27"
         "low": "−2.78"
     "lstm-cnn":
@@ -390,11 +505,17 @@
       "cnn-snn":
         "300_tokens":
           "difference:abs1": "10.3"
+      "linear-cnn":
+        "300_tokens":
+          "difference:abs1": "3.3"
       "lstm-cnn":
         "100_tokens":
           "difference:abs2": "1.48"
         "300_tokens":
+          "difference": "+1.20"
           "difference:abs1": "1.2"
+          "high": "+1.67"
+          "low": "+0.72"
     "protocol":
       "length":
         "CNN":

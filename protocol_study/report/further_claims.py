@@ -6,6 +6,8 @@
 __all__ = ['FURTHER_DERIVED', 'FURTHER_CLAIMS']
 
 # %% ../../nbs/report/further_claims.ipynb #6c33a1c4
+from statistics import median
+
 from .numbers import Claim, Derived, Reader
 
 # %% ../../nbs/report/further_claims.ipynb #3c4dfb1f
@@ -67,6 +69,122 @@ FURTHER_CLAIMS = {
                 "amazon.comparisons.control-length",
                 "sst2.comparisons.stopping-lstm-masked-50",
             )
+        ),
+    ),
+}
+
+# %% ../../nbs/report/further_claims.ipynb #4fbd064b
+_CARELESS, _SPLITS = "imdb.careless_reporting", "imdb-splits.comparisons"
+_CHOICES = "imdb-protocol.comparisons"
+
+
+def _stable(read: Reader, column: str) -> list[float]:
+    """A column of the careless readings, for the stable conditions."""
+    values, mixed = (read.every(f"{_CARELESS}.*.{name}") for name in (column, "mixture"))
+    return [value for value, mixture in zip(values, mixed, strict=True) if not mixture]
+
+
+def _svm_leads(read: Reader, split: str) -> bool:
+    svm, logreg = (
+        read(f"imdb-splits.by_condition.tfidf-{model}-{split}.accuracy_mean")
+        for model in ("svc", "logreg")
+    )
+    return bool(svm > logreg)
+
+
+FURTHER_DERIVED |= {
+    "best-seed-at-most": Derived("abs2", lambda read: max(_stable(read, "best_seed"))),
+    "all-by-test-at-most": Derived("abs2", lambda read: max(_stable(read, "everything"))),
+}
+FURTHER_CLAIMS |= {
+    "no-choice-outweighs-the-big-gaps": Claim(
+        "Every effect of the protocol in the table of prices is smaller than the lower end of each "
+        "interval for the CNN against the SNN, and for the linear model against the CNN.",
+        lambda read: all(
+            max(map(abs, read.every("site.prices.protocol.*.*.difference")))
+            < min(read.every(f"site.prices.model.{pair}.*.low"))
+            for pair in ("cnn-snn", "linear-cnn")
+        ),
+    ),
+    "films-help-the-svm-most": Claim(
+        "Against film-disjoint splits and the official one, the SVM's interval for a random split "
+        "lies above zero and above the CNN's effect, and the CNN's holds zero.",
+        lambda read: all(
+            read(f"{_SPLITS}.{kind}-tfidf-svc.low")
+            > max(0, read(f"{_SPLITS}.{kind}-cnn.difference"))
+            and read(f"{_SPLITS}.{kind}-cnn.low") < 0 < read(f"{_SPLITS}.{kind}-cnn.high")
+            for kind in ("films", "official")
+        ),
+    ),
+    "the-split-ranks-the-baselines": Claim(
+        "The SVM's mean is above that of logistic regression on both sizes of random split, and "
+        "below it on film-disjoint splits and the official one.",
+        lambda read: (
+            [_svm_leads(read, split) for split in ("random", "half", "grouped", "official")]
+            == [True, True, False, False]
+        ),
+    ),
+    "duplicates-show-no-gain": Claim(
+        "Both intervals for leaving duplicates in start below zero, and end below the SVM's gain "
+        "from shared films.",
+        lambda read: (
+            max(read.every(f"{_SPLITS}.duplicates-*.low")) < 0
+            and max(read.every(f"{_SPLITS}.duplicates-*.high"))
+            < read(f"{_SPLITS}.films-tfidf-svc.difference")
+        ),
+    ),
+    "linear-leads-on-the-same-text": Claim(
+        "On the last 100 and the last 300 tokens, logistic regression is better than the masked "
+        "LSTM, also after Holm's correction.",
+        lambda read: (
+            set(read.every(f"{_CHOICES}.same-text-[13]00.verdict")) == {"better"}
+            and max(read.every(f"{_CHOICES}.same-text-[13]00.p_holm")) < 0.05
+        ),
+    ),
+    "stop-words-beat-negations": Claim(
+        "For both linear models, the interval for keeping negations holds zero, and that for "
+        "keeping all words lies above it.",
+        lambda read: (
+            max(read.every(f"{_CHOICES}.negations-tfidf-*.low"))
+            < 0
+            < min(read.every(f"{_CHOICES}.negations-tfidf-*.high"))
+            and min(read.every(f"{_CHOICES}.all-words-tfidf-*.low")) > 0
+        ),
+    ),
+    "only-the-svm-gain-survives-holm": Claim(
+        "For keeping all words, Holm's p is below 0.05 for the SVM, and not for logistic "
+        "regression.",
+        lambda read: (
+            read(f"{_CHOICES}.all-words-tfidf-svc.p_holm")
+            < 0.05
+            <= read(f"{_CHOICES}.all-words-tfidf-logreg.p_holm")
+        ),
+    ),
+    "carelessness-is-half-the-lead": Claim(
+        "The most that picking by test adds to a stable condition is under a point, and over half "
+        "of the LSTM's lead over the CNN at each length.",
+        lambda read: (
+            max(read.every("site.prices.model.lstm-cnn.*.difference")) / 2
+            < read("derived.all-by-test-at-most")
+            < 0.01
+        ),
+    ),
+    "habits-mostly-cost": Claim(
+        "Epoch six is below early stopping in every condition at length 100, and the tuned "
+        "threshold is below 0.5's accuracy in most stable conditions.",
+        lambda read: (
+            max(read.every(f"{_CARELESS}.*-100.fixed_epoch")) < 0
+            and median(_stable(read, "validation_threshold")) < 0
+        ),
+    ),
+    "validation-picks-the-lucky-run": Claim(
+        "For the unmasked LSTM at 300, the seed with the least validation loss is the best on "
+        "test, and scores above the masked LSTM's mean.",
+        lambda read: (
+            read(f"{_CARELESS}.lstm-unmasked-300.validation_seed")
+            == read(f"{_CARELESS}.lstm-unmasked-300.best_seed")
+            and read("imdb.by_condition.lstm-unmasked-300.accuracy_max")
+            > read("imdb.by_condition.lstm-masked-300.accuracy_mean")
         ),
     ),
 }
