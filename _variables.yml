@@ -60,7 +60,8 @@
   "the-baseline-comes-first": "<sup>[✓](/numbers.qmd#claim-the-baseline-comes-first \"Checked against the stored results\")</sup>"
   "the-collapse-and-the-snn-travel": "<sup>[✓](/numbers.qmd#claim-the-collapse-and-the-snn-travel \"Checked against the stored results\")</sup>"
   "the-collapse-only-just-replicates": "<sup>[✓](/numbers.qmd#claim-the-collapse-only-just-replicates \"Checked against the stored results\")</sup>"
-  "the-lstm-lead-shrinks-with-less-data": "<sup>[✓](/numbers.qmd#claim-the-lstm-lead-shrinks-with-less-data \"Checked against the stored results\")</sup>"
+  "the-control-cannot-tell": "<sup>[✓](/numbers.qmd#claim-the-control-cannot-tell \"Checked against the stored results\")</sup>"
+  "the-lstm-leads-only-on-imdb": "<sup>[✓](/numbers.qmd#claim-the-lstm-leads-only-on-imdb \"Checked against the stored results\")</sup>"
   "the-split-ranks-the-baselines": "<sup>[✓](/numbers.qmd#claim-the-split-ranks-the-baselines \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
@@ -97,6 +98,9 @@
     "tfidf-logreg":
       "accuracy_mean": "90.02%"
       "accuracy_mean:pct1": "90.0%"
+  "careless_reporting":
+    "lstm-masked-300":
+      "everything:abs2": "0.66"
   "comparisons":
     "baseline-vs-best":
       "difference": "+2.31"
@@ -261,7 +265,7 @@
       "high": "+0.77"
       "low": "+0.17"
   "totals":
-    "done": "65"
+    "done": "66"
     "trials": "93"
 "imdb-splits":
   "by_condition":
@@ -272,40 +276,44 @@
     "nbsvm-official-published":
       "accuracy_mean": "89.78%"
     "tfidf-logreg-grouped":
-      "accuracy_mean": "89.28%"
+      "accuracy_mean": "89.16%"
     "tfidf-svc-grouped":
-      "accuracy_sd": "0.26"
+      "accuracy_sd": "0.40"
     "tfidf-svc-random":
-      "accuracy_sd": "0.16"
+      "accuracy_sd": "0.22"
   "comparisons":
     "duplicates-tfidf-logreg":
-      "difference": "−0.30"
-      "high": "+0.14"
-      "low": "−0.75"
+      "difference": "−0.06"
+      "high": "+0.19"
+      "low": "−0.31"
     "duplicates-tfidf-svc":
-      "difference": "+0.04"
-      "high": "+0.53"
-      "low": "−0.45"
+      "difference": "+0.06"
+      "high": "+0.35"
+      "low": "−0.22"
     "films-cnn":
       "difference": "+0.02"
       "high": "+0.65"
       "low": "−0.61"
     "films-tfidf-logreg":
-      "difference": "+0.40"
-      "high": "+0.88"
-      "low": "−0.09"
+      "difference": "+0.73"
+      "high": "+1.07"
+      "low": "+0.39"
     "films-tfidf-svc":
-      "difference": "+1.36"
-      "high": "+1.89"
-      "low": "+0.84"
+      "difference": "+1.57"
+      "high": "+1.92"
+      "low": "+1.22"
     "official-cnn":
-      "difference": "+0.01"
-      "high": "+0.41"
-      "low": "−0.39"
+      "difference": "+0.11"
+      "high": "+0.55"
+      "low": "−0.33"
+    "official-tfidf-logreg":
+      "difference": "+0.26"
+      "high": "+0.67"
+      "low": "−0.15"
     "official-tfidf-svc":
-      "difference": "+1.05"
-      "high": "+1.57"
-      "low": "+0.52"
+      "difference": "+1.08"
+      "high": "+1.52"
+      "low": "+0.63"
   "split_audit":
     "imdb-grouped-seed13":
       "split-overlap":
@@ -319,7 +327,7 @@
         "test":
           "share": "1.34%"
   "totals":
-    "done": "64"
+    "done": "105"
     "trials": "112"
 "measurements":
   "benchmark":
@@ -520,6 +528,7 @@
       "length":
         "CNN":
           "difference": "+1.29"
+          "difference:abs2": "1.29"
           "high": "+1.62"
           "low": "+0.96"
   "published_rows":
@@ -603,10 +612,14 @@
   "by_condition":
     "lstm-masked-200":
       "accuracy_mean": "80.44%"
+    "lstm-masked-50":
+      "accuracy_mean": "80.44%"
     "lstm-unmasked-200":
       "accuracy_mean": "49.92%"
     "lstm-unmasked-50":
       "accuracy_mean": "78.97%"
+    "tfidf-svc":
+      "accuracy_mean": "81.11%"
   "comparisons":
     "mask-at-50":
       "difference": "+1.47"

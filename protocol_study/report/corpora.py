@@ -57,7 +57,9 @@ FINDINGS = {
     "length": Finding("More tokens help the LSTM", "gain", _WHOLE, _LSTM),
     "stopping-snn": Finding("Six epochs cost the SNN", "gain", _SNN, f"{_SNN}@fixed"),
     "stopping-lstm": Finding("Six epochs cost the LSTM", "gain", _LSTM, f"{_LSTM}@fixed"),
-    "threshold": Finding("A tuned threshold is no help to it", "no gain", f"{_LSTM}@tuned", _LSTM),
+    "threshold": Finding(
+        "A threshold tuned for F1 does not help the LSTM", "no gain", f"{_LSTM}@tuned", _LSTM
+    ),
 }
 
 # %% ../../nbs/report/corpora.ipynb #72bdbc8c

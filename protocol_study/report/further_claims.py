@@ -12,14 +12,6 @@ from .numbers import Claim, Derived, Reader
 
 # %% ../../nbs/report/further_claims.ipynb #3c4dfb1f
 _ACROSS = "site.across_corpora"
-
-
-def _below_imdb(read: Reader, finding: str, *corpora: str) -> bool:
-    """Whether the finding's interval on each of `corpora` ends below its effect on IMDB."""
-    highest = max(read(f"{_ACROSS}.{finding}.{corpus}.high") for corpus in corpora)
-    return bool(highest < read(f"{_ACROSS}.{finding}.imdb.difference"))
-
-
 FURTHER_DERIVED = {
     "small-corpora-at-chance": Derived(
         "num0",
@@ -48,16 +40,25 @@ FURTHER_CLAIMS = {
         "On SST-2, the interval for the linear model's lead holds zero and ends below IMDB's lead.",
         lambda read: (
             read(f"{_ACROSS}.linear-lstm.sst2.verdict") == "undecided"
-            and _below_imdb(read, "linear-lstm", "sst2")
+            and read(f"{_ACROSS}.linear-lstm.sst2.high") < read(f"{_ACROSS}.linear-lstm.imdb.low")
         ),
     ),
-    "the-lstm-lead-shrinks-with-less-data": Claim(
-        "On Amazon and on the sample of IMDB, the CNN's mean is above the LSTM's, and the interval "
-        "for the LSTM's lead ends below its lead on the full IMDB.",
+    "the-control-cannot-tell": Claim(
+        "The linear model's leads on IMDB and on Amazon are both within its sample's interval.",
         lambda read: all(
-            read(f"{_ACROSS}.lstm-cnn.{corpus}.difference") < 0
-            and _below_imdb(read, "lstm-cnn", corpus)
-            for corpus in ("amazon", "imdb-small")
+            read(f"{_ACROSS}.linear-lstm.imdb-small.low")
+            < read(f"{_ACROSS}.linear-lstm.{corpus}.difference")
+            < read(f"{_ACROSS}.linear-lstm.imdb-small.high")
+            for corpus in ("imdb", "amazon")
+        ),
+    ),
+    "the-lstm-leads-only-on-imdb": Claim(
+        "The LSTM's lead over the CNN is unresolved on each small corpus, and its mean is above "
+        "zero only on SST-2.",
+        lambda read: all(
+            read(f"{_ACROSS}.lstm-cnn.{corpus}.status") == "unresolved"
+            and (read(f"{_ACROSS}.lstm-cnn.{corpus}.difference") > 0) == (corpus == "sst2")
+            for corpus in ("amazon", "imdb-small", "sst2")
         ),
     ),
     "two-cells-fall-to-holm": Claim(
@@ -108,12 +109,16 @@ FURTHER_CLAIMS |= {
     ),
     "films-help-the-svm-most": Claim(
         "Against film-disjoint splits and the official one, the SVM's interval for a random split "
-        "lies above zero and above the CNN's effect, and the CNN's holds zero.",
-        lambda read: all(
-            read(f"{_SPLITS}.{kind}-tfidf-svc.low")
-            > max(0, read(f"{_SPLITS}.{kind}-cnn.difference"))
-            and read(f"{_SPLITS}.{kind}-cnn.low") < 0 < read(f"{_SPLITS}.{kind}-cnn.high")
-            for kind in ("films", "official")
+        "lies above zero and above the CNN's effect, and the CNN's holds zero. Against "
+        "film-disjoint splits, that of logistic regression lies above zero too.",
+        lambda read: (
+            read(f"{_SPLITS}.films-tfidf-logreg.low") > 0
+            and all(
+                read(f"{_SPLITS}.{kind}-tfidf-svc.low")
+                > max(0, read(f"{_SPLITS}.{kind}-cnn.difference"))
+                and read(f"{_SPLITS}.{kind}-cnn.low") < 0 < read(f"{_SPLITS}.{kind}-cnn.high")
+                for kind in ("films", "official")
+            )
         ),
     ),
     "the-split-ranks-the-baselines": Claim(
@@ -161,12 +166,12 @@ FURTHER_CLAIMS |= {
         ),
     ),
     "carelessness-is-half-the-lead": Claim(
-        "The most that picking by test adds to a stable condition is under a point, and over half "
-        "of the LSTM's lead over the CNN at each length.",
+        "Picking by test adds under a point to every stable condition, and to the masked LSTM at "
+        "300 over half of its lead over the CNN.",
         lambda read: (
-            max(read.every("site.prices.model.lstm-cnn.*.difference")) / 2
-            < read("derived.all-by-test-at-most")
-            < 0.01
+            read("derived.all-by-test-at-most") < 0.01
+            and read(f"{_CARELESS}.lstm-masked-300.everything")
+            > read("site.prices.model.lstm-cnn.300_tokens.difference") / 2
         ),
     ),
     "habits-mostly-cost": Claim(

@@ -62,7 +62,9 @@ PROTOCOL = {
     "strength": Choice(
         "Tune the regularisation", _each("imdb-protocol", "{}-tuned", "{}", _LINEAR)
     ),
-    "threshold": Choice("Tune the threshold", _each("imdb", "{}@tuned", "{}", _LINEAR | _AT_100)),
+    "threshold": Choice(
+        "Tune the threshold for F1", _each("imdb", "{}@tuned", "{}", _LINEAR | _AT_100)
+    ),
     "films": Choice(
         "Let films cross the split", _each("imdb-splits", "{}-random", "{}-grouped", _WHOLE)
     ),
