@@ -3,7 +3,8 @@
 local NOWRAP = { class = "text-nowrap" }
 
 -- A name such as lstm-masked-100, or a value such as "< 0.001", stays on one line of a table.
--- A long cell is marked as prose, and a table of many columns as dense.
+-- A long cell is marked as prose, and a table of many columns as dense. Quarto drops the classes
+-- of a Markdown table's cells, so a cell's mark goes on its contents.
 function Table(element)
   if #element.colspecs >= 9 then
     element.classes:insert("dense")
@@ -13,9 +14,8 @@ function Table(element)
       for _, cell in ipairs(row.cells) do
         local length = #pandoc.utils.stringify(cell.contents)
         if length > 100 then
-          cell.attr.classes:insert("prose")
+          cell.contents = { pandoc.Div(cell.contents, { class = "prose" }) }
         elseif length <= 10 and #cell.contents == 1 and cell.contents[1].t == "Plain" then
-          -- Quarto drops the classes of a Markdown table's cells, but keeps a span's.
           cell.contents = { pandoc.Plain(pandoc.Span(cell.contents[1].content, NOWRAP)) }
         end
       end
