@@ -130,12 +130,12 @@ FURTHER_CLAIMS |= {
         ),
     ),
     "duplicates-show-no-gain": Claim(
-        "Both intervals for leaving duplicates in start below zero, and end below the SVM's gain "
-        "from shared films.",
+        "Both intervals for leaving duplicates in start below zero, and end below each linear "
+        "model's gain from shared films.",
         lambda read: (
             max(read.every(f"{_SPLITS}.duplicates-*.low")) < 0
             and max(read.every(f"{_SPLITS}.duplicates-*.high"))
-            < read(f"{_SPLITS}.films-tfidf-svc.difference")
+            < min(read.every(f"{_SPLITS}.films-tfidf-*.difference"))
         ),
     ),
     "linear-leads-on-the-same-text": Claim(
@@ -148,7 +148,7 @@ FURTHER_CLAIMS |= {
     ),
     "stop-words-beat-negations": Claim(
         "For both linear models, the interval for keeping negations holds zero, and that for "
-        "keeping all words lies above it.",
+        "keeping all words lies above zero.",
         lambda read: (
             max(read.every(f"{_CHOICES}.negations-tfidf-*.low"))
             < 0
