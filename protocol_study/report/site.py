@@ -67,7 +67,8 @@ def _fingerprint(analysis: Analysis) -> str:
     paths += [study / "manifest.json", study / "report.md", store.measurement("profiler")]
     paths += [*study.glob("tables/*"), *study.glob("figures/*")]
     code = Path(protocol_study.__file__).parent.rglob("*.py")
-    paths += [path for path in code if not path.stem.endswith(("claims", "_modidx"))]
+    unread = ("claims", "further_claims", "_modidx")  # no study's report depends on these
+    paths += [path for path in code if path.stem not in unread]
     return digest([analysis.gaps(), *(file_sha256(p) for p in sorted(paths) if p.is_file())])
 
 
