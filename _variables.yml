@@ -39,6 +39,8 @@
   "a-mask-makes-length-moot": "<sup>[✓](/numbers.qmd#claim-a-mask-makes-length-moot \"Checked against the stored results\")</sup>"
   "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
   "carelessness-is-half-the-lead": "<sup>[✓](/numbers.qmd#claim-carelessness-is-half-the-lead \"Checked against the stored results\")</sup>"
+  "cleaning-can-swap-the-networks": "<sup>[✓](/numbers.qmd#claim-cleaning-can-swap-the-networks \"Checked against the stored results\")</sup>"
+  "cleaning-costs-the-cnn": "<sup>[✓](/numbers.qmd#claim-cleaning-costs-the-cnn \"Checked against the stored results\")</sup>"
   "duplicates-show-no-gain": "<sup>[✓](/numbers.qmd#claim-duplicates-show-no-gain \"Checked against the stored results\")</sup>"
   "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
   "films-help-the-svm-most": "<sup>[✓](/numbers.qmd#claim-films-help-the-svm-most \"Checked against the stored results\")</sup>"
@@ -61,9 +63,11 @@
   "the-collapse-and-the-snn-travel": "<sup>[✓](/numbers.qmd#claim-the-collapse-and-the-snn-travel \"Checked against the stored results\")</sup>"
   "the-collapse-only-just-replicates": "<sup>[✓](/numbers.qmd#claim-the-collapse-only-just-replicates \"Checked against the stored results\")</sup>"
   "the-control-cannot-tell": "<sup>[✓](/numbers.qmd#claim-the-control-cannot-tell \"Checked against the stored results\")</sup>"
+  "the-end-is-worth-more": "<sup>[✓](/numbers.qmd#claim-the-end-is-worth-more \"Checked against the stored results\")</sup>"
   "the-lstm-leads-only-on-imdb": "<sup>[✓](/numbers.qmd#claim-the-lstm-leads-only-on-imdb \"Checked against the stored results\")</sup>"
   "the-split-ranks-the-baselines": "<sup>[✓](/numbers.qmd#claim-the-split-ranks-the-baselines \"Checked against the stored results\")</sup>"
   "trainable-is-the-best-network": "<sup>[✓](/numbers.qmd#claim-trainable-is-the-best-network \"Checked against the stored results\")</sup>"
+  "training-the-embedding-narrows-the-gap": "<sup>[✓](/numbers.qmd#claim-training-the-embedding-narrows-the-gap \"Checked against the stored results\")</sup>"
   "tuned-threshold-hurts-the-snn": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-hurts-the-snn \"Checked against the stored results\")</sup>"
   "tuned-threshold-never-helps": "<sup>[✓](/numbers.qmd#claim-tuned-threshold-never-helps \"Checked against the stored results\")</sup>"
   "two-cells-fall-to-holm": "<sup>[✓](/numbers.qmd#claim-two-cells-fall-to-holm \"Checked against the stored results\")</sup>"
@@ -87,7 +91,6 @@
       "accuracy_mean": "87.71%"
     "lstm-masked-300":
       "accuracy_mean": "87.71%"
-      "accuracy_mean:pct1": "87.7%"
     "lstm-unmasked-200":
       "failures": "8"
       "n": "10"
@@ -112,7 +115,6 @@
       "low": "+1.28"
     "length-300-vs-100":
       "difference": "+1.01"
-      "difference:abs1": "1.0"
       "high": "+1.40"
       "low": "+0.62"
     "mask-at-100":
@@ -231,7 +233,18 @@
         "glove-100d":
           "token_share": "99.3%"
 "imdb-protocol":
+  "by_condition":
+    "cnn-300-all-words":
+      "accuracy_mean": "88.27%"
+    "lstm-masked-300":
+      "accuracy_mean": "87.88%"
   "comparisons":
+    "all-words-cnn-300":
+      "difference": "+1.87"
+      "difference:abs1": "1.9"
+      "difference:abs2": "1.87"
+      "high": "+2.30"
+      "low": "+1.44"
     "all-words-tfidf-logreg":
       "difference": "+0.56"
       "high": "+1.02"
@@ -240,10 +253,30 @@
       "difference": "+0.99"
       "high": "+1.48"
       "low": "+0.50"
+    "end-kept-cnn-100":
+      "difference": "+1.04"
+      "high": "+1.53"
+      "low": "+0.54"
+    "end-kept-lstm-masked-100":
+      "difference": "+1.65"
+      "high": "+2.24"
+      "low": "+1.05"
+    "front-lstm-unmasked-100":
+      "difference": "−0.26"
+      "high": "+0.11"
+      "low": "−0.62"
+    "nbsvm-vs-lstm-trainable-300":
+      "difference": "+1.94"
+      "high": "+2.61"
+      "low": "+1.28"
     "nbsvm-vs-tfidf-logreg":
       "difference": "+1.00"
       "high": "+1.46"
       "low": "+0.54"
+    "negations-cnn-300":
+      "difference": "+0.54"
+      "high": "+0.81"
+      "low": "+0.26"
     "negations-tfidf-logreg":
       "difference": "+0.04"
       "high": "+0.33"
@@ -260,12 +293,20 @@
       "difference": "+1.92"
       "high": "+2.55"
       "low": "+1.29"
+    "same-text-trainable":
+      "difference": "+0.72"
+      "high": "+1.37"
+      "low": "+0.08"
+    "trainable-at-300":
+      "difference": "+1.20"
+      "high": "+1.85"
+      "low": "+0.54"
     "tuned-tfidf-logreg":
       "difference": "+0.47"
       "high": "+0.77"
       "low": "+0.17"
   "totals":
-    "done": "66"
+    "done": "80"
     "trials": "93"
 "imdb-splits":
   "by_condition":

@@ -24,6 +24,7 @@ from protocol_study.report.corpora import (
     status,
 )
 from protocol_study.report.finding_charts import CONTRAST_FIGURES, CURVE_FIGURES, contrasts_chart
+from protocol_study.report.patience import PATIENT, patience_effect, replay
 from protocol_study.report.price_chart import price_of_each_choice
 from protocol_study.report.prices import COLLAPSES, MODEL, PROTOCOL, collapses, prices
 from protocol_study.report.site import SITE_CHARTS, SITE_TABLES
@@ -66,7 +67,7 @@ def test_everything_that_the_site_reads_is_declared_in_a_study_file():
     declared = {path.stem: parse_study(path.read_text(), path) for path in PARAMS.glob("*.yaml")}
     contrasts = [c for choice in (PROTOCOL | MODEL).values() for c in choice.contrasts.values()]
     read = {(c.study, c.a) for c in contrasts} | {(c.study_b or c.study, c.b) for c in contrasts}
-    read |= {(study, name) for name, (study, _) in COLLAPSES.items()}
+    read |= {(study, name) for name, (study, _) in COLLAPSES.items()} | {PATIENT}
     read |= {(study, name) for study, names in CURVE_FIGURES.values() for name in names.split()}
     for corpus in CORPORA.values():
         read |= {(corpus.study, name) for f in FINDINGS.values() for name in conditions(f, corpus)}
@@ -109,6 +110,30 @@ def test_a_collapse_is_counted_and_never_drawn_as_a_mean(outputs):
     assert "Mask the padding, at 100 (a run failed)" in drawn and "2 of 3" in drawn
     (row,) = contrasts_chart("baseline", "imdb", "baseline-*", studies).numbers
     assert (row["label"], row["published"]) == ("tfidf-logreg − cnn-100", 0.1)
+
+
+@pytest.mark.parametrize(
+    ("losses", "accuracies", "expected"),
+    [  # a plateau of four epochs, a run that never trains, and one that trains at once
+        ([66, 69, 69, 69, 69, 40, 35], [61, 50, 50, 50, 50, 80, 87], (4, 61, 7, 87, 5)),
+        ([69, 66, 69, 69, 69, 69, 65], [50, 61, 50, 50, 50, 50, 63], (5, 61, 7, 63, None)),
+        ([40, 35, 36], [82, 87, 88], (3, 87, 2, 87, 1)),
+    ],
+)
+def test_early_stopping_applied_to_a_long_run(losses, accuracies, expected):
+    row = patience_effect(losses, [accuracy / 100 for accuracy in accuracies])
+    stopped, patient = 100 * row["stopped"], 100 * row["patient"]
+    found = row["stops_at"], stopped, row["chosen"], patient, row["needed"]
+    assert found == pytest.approx(expected)
+
+
+def test_replaying_a_committed_run_stops_where_it_stopped():
+    trials = load_results("imdb", PARAMS.parent / "outputs").trials("lstm-unmasked-300")
+    assert len(trials) == 10
+    for record in (trial.record for trial in trials):
+        stopping = replay(record["history"]["val_loss"], 3)
+        assert stopping.stopped and stopping.best_epoch == record["best_epoch"]
+        assert stopping.last_epoch == record["stopped_epoch"]
 
 
 def test_each_cell_of_the_corpus_table(outputs):

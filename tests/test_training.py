@@ -12,6 +12,7 @@ from protocol_study.training.fast import find_encoder
 from protocol_study.training.models import ARCHITECTURES, build_model
 from protocol_study.training.scores import log_probabilities
 from protocol_study.training.stock import avoid_cudnn_where_it_fails
+from protocol_study.training.stopping import Stopping
 
 random = np.random.default_rng(0)
 TABLE = random.normal(size=(20, 4)).astype(np.float32)
@@ -65,7 +66,7 @@ def epoch_behind(scores):
 def test_stopping_is_keras_s_early_stopping(patience):
     model = build_model("snn", TABLE, 6, seed=1)
     for losses in np.random.default_rng(patience).integers(1, 6, size=(40, 10)).tolist():
-        ours, theirs = loop.Stopping(patience), keras.callbacks.EarlyStopping(patience=patience)
+        ours, theirs = Stopping(patience), keras.callbacks.EarlyStopping(patience=patience)
         theirs.restore_best_weights, model.stop_training = True, False
         theirs.set_model(model)
         theirs.on_train_begin()

@@ -85,6 +85,13 @@ def _stable(read: Reader, column: str) -> list[float]:
     return [value for value, mixture in zip(values, mixed, strict=True) if not mixture]
 
 
+def _better_after_holm(read: Reader, *names: str) -> bool:
+    return all(
+        read(f"{_CHOICES}.{name}.verdict") == "better" and read(f"{_CHOICES}.{name}.p_holm") < 0.05
+        for name in names
+    )
+
+
 def _svm_leads(read: Reader, split: str) -> bool:
     svm, logreg = (
         read(f"imdb-splits.by_condition.tfidf-{model}-{split}.accuracy_mean")
@@ -141,9 +148,39 @@ FURTHER_CLAIMS |= {
     "linear-leads-on-the-same-text": Claim(
         "On the last 100 and the last 300 tokens, logistic regression is better than the masked "
         "LSTM, also after Holm's correction.",
+        lambda read: _better_after_holm(read, "same-text-100", "same-text-300"),
+    ),
+    "the-end-is-worth-more": Claim(
+        "For the CNN and the LSTM at 100 tokens, keeping the end is better than keeping the start, "
+        "also after Holm's correction.",
+        lambda read: _better_after_holm(read, "end-kept-cnn-100", "end-kept-lstm-masked-100"),
+    ),
+    "training-the-embedding-narrows-the-gap": Claim(
+        "At 300 tokens, training the LSTM's embedding helps, and NBSVM is better still, both also "
+        "after Holm's correction. The remaining lead of logistic regression on the same text has "
+        "an interval above zero and a corrected p above 0.05.",
         lambda read: (
-            set(read.every(f"{_CHOICES}.same-text-[13]00.verdict")) == {"better"}
-            and max(read.every(f"{_CHOICES}.same-text-[13]00.p_holm")) < 0.05
+            _better_after_holm(read, "trainable-at-300", "nbsvm-vs-lstm-trainable-300")
+            and read(f"{_CHOICES}.same-text-trainable.low") > 0
+            and read(f"{_CHOICES}.same-text-trainable.p_holm") > 0.05
+        ),
+    ),
+    "cleaning-costs-the-cnn": Claim(
+        "Keeping negations and keeping all words each help the CNN, also after Holm's correction. "
+        "The first gain is under half of the second.",
+        lambda read: (
+            _better_after_holm(read, "negations-cnn-300", "all-words-cnn-300")
+            and read(f"{_CHOICES}.negations-cnn-300.difference")
+            < read(f"{_CHOICES}.all-words-cnn-300.difference") / 2
+        ),
+    ),
+    "cleaning-can-swap-the-networks": Claim(
+        "At 300 tokens, the CNN's mean is below the masked LSTM's under the published cleaning, "
+        "and above that same mean when the CNN keeps all words.",
+        lambda read: (
+            read("imdb-protocol.by_condition.cnn-300.accuracy_mean")
+            < read("imdb-protocol.by_condition.lstm-masked-300.accuracy_mean")
+            < read("imdb-protocol.by_condition.cnn-300-all-words.accuracy_mean")
         ),
     ),
     "stop-words-beat-negations": Claim(

@@ -31,6 +31,7 @@ from protocol_study.report.numbers import (
     measurement_tree,
     table_tree,
 )
+from .patience import patience
 from .price_chart import price_of_each_choice
 from .prices import collapses, prices
 from .published import published_rows
@@ -94,6 +95,7 @@ SITE_TABLES = (
     correction,
     prices,
     collapses,
+    patience,
     across_corpora,
     findings_by_corpus,
     engines,
