@@ -3,8 +3,8 @@
 local NOWRAP = { class = "text-nowrap" }
 
 -- A name such as lstm-masked-100, or a value such as "< 0.001", stays on one line of a table.
--- A long cell is marked as prose, and a table of many columns as dense. Quarto drops the classes
--- of a Markdown table's cells, so a cell's mark goes on its contents.
+-- A table of many columns is marked as dense, and in the widest a long name may break. A long cell
+-- is marked as prose, which reaches only the notebooks' HTML tables; the manual's fit without it.
 function Table(element)
   if #element.colspecs >= 9 then
     element.classes:insert("dense")
@@ -14,16 +14,18 @@ function Table(element)
       for _, cell in ipairs(row.cells) do
         local length = #pandoc.utils.stringify(cell.contents)
         if length > 100 then
-          cell.contents = { pandoc.Div(cell.contents, { class = "prose" }) }
+          cell.attr.classes:insert("prose")
         elseif length <= 10 and #cell.contents == 1 and cell.contents[1].t == "Plain" then
+          -- Quarto drops the classes of a Markdown table's cells, but keeps a span's.
           cell.contents = { pandoc.Plain(pandoc.Span(cell.contents[1].content, NOWRAP)) }
         end
       end
     end
   end
+  local longest = #element.colspecs >= 10 and 18 or 32
   return element:walk({
     Str = function(word)
-      if word.text:match("^[%w@]+%-[%w@%-]+$") and #word.text <= 32 then
+      if word.text:match("^[%w@]+%-[%w@%-]+$") and #word.text <= longest then
         return pandoc.Span(word, NOWRAP)
       end
     end,
