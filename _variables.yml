@@ -306,7 +306,7 @@
       "high": "+0.77"
       "low": "+0.17"
   "totals":
-    "done": "80"
+    "done": "84"
     "trials": "93"
 "imdb-splits":
   "by_condition":
