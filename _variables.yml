@@ -306,7 +306,7 @@
       "high": "+0.77"
       "low": "+0.17"
   "totals":
-    "done": "84"
+    "done": "85"
     "trials": "93"
 "imdb-splits":
   "by_condition":
@@ -368,7 +368,7 @@
         "test":
           "share": "1.34%"
   "totals":
-    "done": "105"
+    "done": "106"
     "trials": "112"
 "measurements":
   "benchmark":
