@@ -108,6 +108,7 @@ def test_a_collapse_is_counted_and_never_drawn_as_a_mean(outputs):
     assert (rate["failures"], rate["low"], rate["high"]) == pytest.approx((2, *exact))
     drawn = price_of_each_choice(studies).images(["svg"])["svg"].decode()
     assert "Mask the padding, at 100 (a run failed)" in drawn and "2 of 3" in drawn
+    assert "hollow" not in price_of_each_choice(studies).caption
     (row,) = contrasts_chart("baseline", "imdb", "baseline-*", studies).numbers
     assert (row["label"], row["published"]) == ("tfidf-logreg − cnn-100", 0.1)
 
@@ -153,6 +154,7 @@ def test_a_partial_contrast_gets_no_status(tmp_path):
     studies = Studies(tmp_path)
     assert measure(studies, Contrast("imdb", "tfidf-logreg", "cnn-100"))["caveat"] == "partial"
     assert across_corpora(studies).by_key()["linear-cnn", "imdb"]["status"] == "pending"
+    assert "hollow" in price_of_each_choice(studies).caption
 
 
 @pytest.mark.parametrize(

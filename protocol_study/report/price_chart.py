@@ -110,10 +110,12 @@ def price_of_each_choice(studies: Studies) -> Chart:
     largest = "".join(_largest(kind, rows) for kind, rows in numbers.items())
     rates = [row for row in collapses(studies).records if row["n"]]
     numbers["failures"] = [{k: r[k] for k in (*kept, "share", "failures", "n")} for r in rates]
+    partial = any("partial" in row["caveat"] for row in measured + rates)
+    hollow = " A hollow mark lacks seeds." if partial else ""
     return Chart(
         "price_of_each_choice",
         "The price of each choice",
-        "Each choice's effect on IMDB with its 95% interval. A hollow mark lacks seeds.",
+        f"Each choice's effect on IMDB with its 95% interval.{hollow}",
         f"Interval plots of the change in accuracy, in points, and of failure rates.{largest}",
         {kind: rows for kind, rows in numbers.items() if rows},
         _draw,
