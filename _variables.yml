@@ -42,6 +42,8 @@
   "cleaning-can-swap-the-networks": "<sup>[✓](/numbers.qmd#claim-cleaning-can-swap-the-networks \"Checked against the stored results\")</sup>"
   "cleaning-costs-the-cnn": "<sup>[✓](/numbers.qmd#claim-cleaning-costs-the-cnn \"Checked against the stored results\")</sup>"
   "duplicates-show-no-gain": "<sup>[✓](/numbers.qmd#claim-duplicates-show-no-gain \"Checked against the stored results\")</sup>"
+  "each-remedy-suffices": "<sup>[✓](/numbers.qmd#claim-each-remedy-suffices \"Checked against the stored results\")</sup>"
+  "early-stopping-gives-up": "<sup>[✓](/numbers.qmd#claim-early-stopping-gives-up \"Checked against the stored results\")</sup>"
   "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
   "films-help-the-svm-most": "<sup>[✓](/numbers.qmd#claim-films-help-the-svm-most \"Checked against the stored results\")</sup>"
   "habits-mostly-cost": "<sup>[✓](/numbers.qmd#claim-habits-mostly-cost \"Checked against the stored results\")</sup>"
@@ -53,6 +55,7 @@
   "only-the-svm-gain-survives-holm": "<sup>[✓](/numbers.qmd#claim-only-the-svm-gain-survives-holm \"Checked against the stored results\")</sup>"
   "only-the-unmasked-fail": "<sup>[✓](/numbers.qmd#claim-only-the-unmasked-fail \"Checked against the stored results\")</sup>"
   "padding-starves-the-gradient": "<sup>[✓](/numbers.qmd#claim-padding-starves-the-gradient \"Checked against the stored results\")</sup>"
+  "patience-may-leave-a-gap": "<sup>[✓](/numbers.qmd#claim-patience-may-leave-a-gap \"Checked against the stored results\")</sup>"
   "profiler-reverses-lstm-and-cnn": "<sup>[✓](/numbers.qmd#claim-profiler-reverses-lstm-and-cnn \"Checked against the stored results\")</sup>"
   "rounding-decides-the-collapse": "<sup>[✓](/numbers.qmd#claim-rounding-decides-the-collapse \"Checked against the stored results\")</sup>"
   "six-epochs-is-late-and-early": "<sup>[✓](/numbers.qmd#claim-six-epochs-is-late-and-early \"Checked against the stored results\")</sup>"
@@ -77,9 +80,12 @@
   "validation-picks-the-lucky-run": "<sup>[✓](/numbers.qmd#claim-validation-picks-the-lucky-run \"Checked against the stored results\")</sup>"
 "derived":
   "all-by-test-at-most": "0.88"
+  "best-if-stopped": "70.7%"
   "best-seed-at-most": "0.67"
   "largest-gap-to-published": "0.79"
+  "least-patience-needed": "5"
   "lstm-flops-ratio": "230"
+  "most-patience-needed": "10"
   "naive-lead-least": "+0.32"
   "naive-lead-most": "+2.43"
   "outside-epochs-share": "20%"
@@ -238,6 +244,10 @@
       "accuracy_mean": "88.27%"
     "lstm-masked-300":
       "accuracy_mean": "87.88%"
+      "best_epoch_mean": "8.0"
+    "lstm-unmasked-300-patient":
+      "accuracy_mean": "87.26%"
+      "best_epoch_mean": "19.6"
   "comparisons":
     "all-words-cnn-300":
       "difference": "+1.87"
@@ -265,6 +275,14 @@
       "difference": "−0.26"
       "high": "+0.11"
       "low": "−0.62"
+    "mask-vs-lstm-unmasked-300-front":
+      "difference": "+0.18"
+      "high": "+0.56"
+      "low": "−0.21"
+    "mask-vs-lstm-unmasked-300-patient":
+      "difference": "+0.62"
+      "high": "+1.22"
+      "low": "+0.02"
     "nbsvm-vs-lstm-trainable-300":
       "difference": "+1.94"
       "high": "+2.61"
@@ -305,9 +323,9 @@
       "difference": "+0.47"
       "high": "+0.77"
       "low": "+0.17"
-  "totals":
-    "done": "85"
-    "trials": "93"
+  "failure_rates":
+    "failures-lstm-unmasked-300-patient":
+      "high": "52%"
 "imdb-splits":
   "by_condition":
     "cnn-300-grouped":
@@ -367,9 +385,6 @@
       "split-overlap":
         "test":
           "share": "1.34%"
-  "totals":
-    "done": "106"
-    "trials": "112"
 "measurements":
   "benchmark":
     "epochs":

@@ -230,3 +230,38 @@ FURTHER_CLAIMS |= {
         ),
     ),
 }
+
+# %% ../../nbs/report/further_claims.ipynb #c3087c26
+_LONG = "site.patience.*"
+FURTHER_DERIVED |= {
+    "least-patience-needed": Derived("num0", lambda read: min(read.every(f"{_LONG}.needed"))),
+    "most-patience-needed": Derived("num0", lambda read: max(read.every(f"{_LONG}.needed"))),
+    "best-if-stopped": Derived("pct1", lambda read: max(read.every(f"{_LONG}.stopped"))),
+}
+FURTHER_CLAIMS |= {
+    "each-remedy-suffices": Claim(
+        "At 300 tokens, most unmasked runs fail. With a mask, with padding in front or with all 30 "
+        "epochs, every run reaches 80%.",
+        lambda read: (
+            read("imdb.failure_rates.collapse-at-300.share") > 0.5
+            and all(
+                read(f"imdb-protocol.by_condition.lstm-{remedy}.accuracy_min") >= 0.8
+                for remedy in ("masked-300", "unmasked-300-front", "unmasked-300-patient")
+            )
+        ),
+    ),
+    "early-stopping-gives-up": Claim(
+        "The usual patience would have stopped every long run with a validation accuracy below "
+        "80%, and every one went on to reach it.",
+        lambda read: read("derived.best-if-stopped") < 0.8 <= min(read.every(f"{_LONG}.patient")),
+    ),
+    "patience-may-leave-a-gap": Claim(
+        "The masked LSTM's lead over the long runs has an interval above zero and a corrected p "
+        "above 0.05. That over padding in front has an interval that holds zero.",
+        lambda read: (
+            read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-patient.low") > 0
+            and read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-patient.p_holm") > 0.05
+            and read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-front.verdict") == "undecided"
+        ),
+    ),
+}
