@@ -252,8 +252,11 @@ FURTHER_CLAIMS |= {
     ),
     "early-stopping-gives-up": Claim(
         "The usual patience would have stopped every long run with a validation accuracy below "
-        "80%, and every one went on to reach it.",
-        lambda read: read("derived.best-if-stopped") < 0.8 <= min(read.every(f"{_LONG}.patient")),
+        "80%, and four at 70% or below. Every one went on to reach 80%.",
+        lambda read: (
+            read("derived.best-if-stopped") < 0.8 <= min(read.every(f"{_LONG}.patient"))
+            and sum(stopped <= 0.7 for stopped in read.every(f"{_LONG}.stopped")) == 4
+        ),
     ),
     "patience-may-leave-a-gap": Claim(
         "The masked LSTM's lead over the long runs has an interval above zero and a corrected p "

@@ -65,9 +65,9 @@ def patience(studies: Studies) -> Table:
         {
             "seed": ("Seed", "text"),
             "stops_at": ("Would stop at epoch", "num0"),
-            "stopped": ("Validation, stopped", "pct1"),
+            "stopped": ("Validation, if stopped", "pct1"),
             "needed": ("Patience needed", "num0"),
-            "chosen": ("Best of all epochs", "num0"),
+            "chosen": ("Epoch kept, of 30", "num0"),
             "patient": ("Validation there", "pct1"),
             "accuracy": ("Test there", "pct1"),
         },
