@@ -37,15 +37,18 @@
           "truncated": "18.5%"
 "claim":
   "a-mask-makes-length-moot": "<sup>[✓](/numbers.qmd#claim-a-mask-makes-length-moot \"Checked against the stored results\")</sup>"
+  "all-words-narrow-the-networks": "<sup>[✓](/numbers.qmd#claim-all-words-narrow-the-networks \"Checked against the stored results\")</sup>"
   "baseline-beats-every-network": "<sup>[✓](/numbers.qmd#claim-baseline-beats-every-network \"Checked against the stored results\")</sup>"
   "carelessness-is-half-the-lead": "<sup>[✓](/numbers.qmd#claim-carelessness-is-half-the-lead \"Checked against the stored results\")</sup>"
   "cleaning-can-swap-the-networks": "<sup>[✓](/numbers.qmd#claim-cleaning-can-swap-the-networks \"Checked against the stored results\")</sup>"
   "cleaning-costs-the-cnn": "<sup>[✓](/numbers.qmd#claim-cleaning-costs-the-cnn \"Checked against the stored results\")</sup>"
+  "cleaning-may-cost-the-lstm": "<sup>[✓](/numbers.qmd#claim-cleaning-may-cost-the-lstm \"Checked against the stored results\")</sup>"
   "duplicates-show-no-gain": "<sup>[✓](/numbers.qmd#claim-duplicates-show-no-gain \"Checked against the stored results\")</sup>"
   "each-remedy-suffices": "<sup>[✓](/numbers.qmd#claim-each-remedy-suffices \"Checked against the stored results\")</sup>"
   "early-stopping-gives-up": "<sup>[✓](/numbers.qmd#claim-early-stopping-gives-up \"Checked against the stored results\")</sup>"
   "failed-runs-lose-most-by-a-threshold": "<sup>[✓](/numbers.qmd#claim-failed-runs-lose-most-by-a-threshold \"Checked against the stored results\")</sup>"
   "films-help-the-svm-most": "<sup>[✓](/numbers.qmd#claim-films-help-the-svm-most \"Checked against the stored results\")</sup>"
+  "films-unresolved-for-networks": "<sup>[✓](/numbers.qmd#claim-films-unresolved-for-networks \"Checked against the stored results\")</sup>"
   "habits-mostly-cost": "<sup>[✓](/numbers.qmd#claim-habits-mostly-cost \"Checked against the stored results\")</sup>"
   "length-without-a-mask-reverses": "<sup>[✓](/numbers.qmd#claim-length-without-a-mask-reverses \"Checked against the stored results\")</sup>"
   "linear-leads-on-the-same-text": "<sup>[✓](/numbers.qmd#claim-linear-leads-on-the-same-text \"Checked against the stored results\")</sup>"
@@ -245,6 +248,8 @@
     "lstm-masked-300":
       "accuracy_mean": "87.88%"
       "best_epoch_mean": "8.0"
+    "lstm-masked-300-all-words":
+      "accuracy_mean": "88.66%"
     "lstm-unmasked-300-patient":
       "accuracy_mean": "87.26%"
       "best_epoch_mean": "19.6"
@@ -255,6 +260,10 @@
       "difference:abs2": "1.87"
       "high": "+2.30"
       "low": "+1.44"
+    "all-words-lstm-masked-300":
+      "difference": "+0.78"
+      "high": "+1.30"
+      "low": "+0.25"
     "all-words-tfidf-logreg":
       "difference": "+0.56"
       "high": "+1.02"
@@ -295,6 +304,10 @@
       "difference": "+0.54"
       "high": "+0.81"
       "low": "+0.26"
+    "negations-lstm-masked-300":
+      "difference": "+0.29"
+      "high": "+0.71"
+      "low": "−0.14"
     "negations-tfidf-logreg":
       "difference": "+0.04"
       "high": "+0.33"
@@ -330,6 +343,8 @@
   "by_condition":
     "cnn-300-grouped":
       "accuracy_mean": "86.25%"
+    "lstm-masked-300-grouped":
+      "accuracy_mean": "87.11%"
     "nbsvm-official-all-words":
       "accuracy_mean": "90.91%"
     "nbsvm-official-published":
@@ -353,6 +368,10 @@
       "difference": "+0.02"
       "high": "+0.65"
       "low": "−0.61"
+    "films-lstm":
+      "difference": "+0.40"
+      "high": "+0.89"
+      "low": "−0.09"
     "films-tfidf-logreg":
       "difference": "+0.73"
       "high": "+1.07"

@@ -1033,6 +1033,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'protocol_study/report/folder.py')},
             'protocol_study.report.further_claims': { 'protocol_study.report.further_claims._better_after_holm': ( 'report/further_claims.html#_better_after_holm',
                                                                                                                    'protocol_study/report/further_claims.py'),
+                                                      'protocol_study.report.further_claims._lstm_lead': ( 'report/further_claims.html#_lstm_lead',
+                                                                                                           'protocol_study/report/further_claims.py'),
                                                       'protocol_study.report.further_claims._stable': ( 'report/further_claims.html#_stable',
                                                                                                         'protocol_study/report/further_claims.py'),
                                                       'protocol_study.report.further_claims._svm_leads': ( 'report/further_claims.html#_svm_leads',

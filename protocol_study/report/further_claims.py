@@ -92,6 +92,14 @@ def _better_after_holm(read: Reader, *names: str) -> bool:
     )
 
 
+def _lstm_lead(read: Reader, protocol: str) -> float:
+    lstm, cnn = (
+        read(f"imdb-protocol.by_condition.{model}-{protocol}.accuracy_mean")
+        for model in ("lstm-masked", "cnn")
+    )
+    return float(lstm - cnn)
+
+
 def _svm_leads(read: Reader, split: str) -> bool:
     svm, logreg = (
         read(f"imdb-splits.by_condition.tfidf-{model}-{split}.accuracy_mean")
@@ -126,6 +134,14 @@ FURTHER_CLAIMS |= {
                 and read(f"{_SPLITS}.{kind}-cnn.low") < 0 < read(f"{_SPLITS}.{kind}-cnn.high")
                 for kind in ("films", "official")
             )
+        ),
+    ),
+    "films-unresolved-for-networks": Claim(
+        "For the CNN and the LSTM, the interval for shared films holds zero and half a point.",
+        lambda read: all(
+            read(f"{_SPLITS}.films-{model}.low") < 0
+            and read(f"{_SPLITS}.films-{model}.high") > 0.005
+            for model in ("cnn", "lstm")
         ),
     ),
     "the-split-ranks-the-baselines": Claim(
@@ -173,6 +189,20 @@ FURTHER_CLAIMS |= {
             and read(f"{_CHOICES}.negations-cnn-300.difference")
             < read(f"{_CHOICES}.all-words-cnn-300.difference") / 2
         ),
+    ),
+    "cleaning-may-cost-the-lstm": Claim(
+        "For the masked LSTM, keeping negations is undecided. Keeping all words has an interval "
+        "above zero and a corrected p above 0.05.",
+        lambda read: (
+            read(f"{_CHOICES}.negations-lstm-masked-300.verdict") == "undecided"
+            and read(f"{_CHOICES}.all-words-lstm-masked-300.low") > 0
+            and read(f"{_CHOICES}.all-words-lstm-masked-300.p_holm") > 0.05
+        ),
+    ),
+    "all-words-narrow-the-networks": Claim(
+        "With all words, the masked LSTM's mean is above the CNN's, by under half as much as with "
+        "the published cleaning and the same seeds.",
+        lambda read: 0 < _lstm_lead(read, "300-all-words") < _lstm_lead(read, "300") / 2,
     ),
     "cleaning-can-swap-the-networks": Claim(
         "At 300 tokens, the CNN's mean is below the masked LSTM's under the published cleaning, "
