@@ -1,6 +1,10 @@
 # Written by `protocol-study report --site`. Sources: numbers.qmd.
 "amazon":
   "by_condition":
+    "imdb-tfidf-logreg":
+      "accuracy_mean": "88.00%"
+    "imdb-tfidf-svc":
+      "accuracy_mean": "88.51%"
     "snn-100":
       "accuracy_max": "70.12%"
       "accuracy_min": "67.25%"
@@ -88,6 +92,8 @@
   "largest-gap-to-published": "0.79"
   "least-patience-needed": "5"
   "lstm-flops-ratio": "230"
+  "lstm-lead-all-words": "0.38"
+  "lstm-lead-published": "1.48"
   "most-patience-needed": "10"
   "naive-lead-least": "+0.32"
   "naive-lead-most": "+2.43"
@@ -343,14 +349,20 @@
   "by_condition":
     "cnn-300-grouped":
       "accuracy_mean": "86.25%"
+    "cnn-300-random":
+      "accuracy_mean": "86.27%"
     "lstm-masked-300-grouped":
       "accuracy_mean": "87.11%"
+    "lstm-masked-300-random":
+      "accuracy_mean": "87.51%"
     "nbsvm-official-all-words":
       "accuracy_mean": "90.91%"
     "nbsvm-official-published":
       "accuracy_mean": "89.78%"
     "tfidf-logreg-grouped":
       "accuracy_mean": "89.16%"
+    "tfidf-logreg-random":
+      "accuracy_mean": "89.89%"
     "tfidf-svc-grouped":
       "accuracy_sd": "0.40"
     "tfidf-svc-random":

@@ -109,6 +109,8 @@ def _svm_leads(read: Reader, split: str) -> bool:
 
 
 FURTHER_DERIVED |= {
+    "lstm-lead-published": Derived("abs2", lambda read: _lstm_lead(read, "300")),
+    "lstm-lead-all-words": Derived("abs2", lambda read: _lstm_lead(read, "300-all-words")),
     "best-seed-at-most": Derived("abs2", lambda read: max(_stable(read, "best_seed"))),
     "all-by-test-at-most": Derived("abs2", lambda read: max(_stable(read, "everything"))),
 }
