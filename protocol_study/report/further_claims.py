@@ -12,6 +12,13 @@ from .numbers import Claim, Derived, Reader
 
 # %% ../../nbs/report/further_claims.ipynb #3c4dfb1f
 _ACROSS = "site.across_corpora"
+
+
+def _falls_to_holm(read: Reader, comparison: str) -> bool:
+    """Whether the interval lies above zero, and the corrected p above 0.05."""
+    return bool(read(f"{comparison}.low") > 0 and read(f"{comparison}.p_holm") > 0.05)
+
+
 FURTHER_DERIVED = {
     "small-corpora-at-chance": Derived(
         "num0",
@@ -65,7 +72,7 @@ FURTHER_CLAIMS = {
         "The gains of 300 tokens on the sample, and of early stopping on SST-2, have intervals "
         "above zero and a corrected p above 0.05.",
         lambda read: all(
-            read(f"{name}.low") > 0 and read(f"{name}.p_holm") > 0.05
+            _falls_to_holm(read, name)
             for name in (
                 "amazon.comparisons.control-length",
                 "sst2.comparisons.stopping-lstm-masked-50",
@@ -92,25 +99,20 @@ def _better_after_holm(read: Reader, *names: str) -> bool:
     )
 
 
-def _lstm_lead(read: Reader, protocol: str) -> float:
-    lstm, cnn = (
-        read(f"imdb-protocol.by_condition.{model}-{protocol}.accuracy_mean")
-        for model in ("lstm-masked", "cnn")
-    )
-    return float(lstm - cnn)
-
-
-def _svm_leads(read: Reader, split: str) -> bool:
-    svm, logreg = (
-        read(f"imdb-splits.by_condition.tfidf-{model}-{split}.accuracy_mean")
-        for model in ("svc", "logreg")
-    )
-    return bool(svm > logreg)
+def _lead(read: Reader, study: str, a: str, b: str) -> float:
+    """The mean accuracy of condition `a`, less that of `b`."""
+    first, second = (read(f"{study}.by_condition.{name}.accuracy_mean") for name in (a, b))
+    return float(first - second)
 
 
 FURTHER_DERIVED |= {
-    "lstm-lead-published": Derived("abs2", lambda read: _lstm_lead(read, "300")),
-    "lstm-lead-all-words": Derived("abs2", lambda read: _lstm_lead(read, "300-all-words")),
+    "lstm-lead-published": Derived(
+        "abs2", lambda read: _lead(read, "imdb-protocol", "lstm-masked-300", "cnn-300")
+    ),
+    "lstm-lead-all-words": Derived(
+        "abs2",
+        lambda read: _lead(read, "imdb-protocol", "lstm-masked-300-all-words", "cnn-300-all-words"),
+    ),
     "best-seed-at-most": Derived("abs2", lambda read: max(_stable(read, "best_seed"))),
     "all-by-test-at-most": Derived("abs2", lambda read: max(_stable(read, "everything"))),
 }
@@ -150,7 +152,10 @@ FURTHER_CLAIMS |= {
         "The SVM's mean is above that of logistic regression on both sizes of random split, and "
         "below it on film-disjoint splits and the official one.",
         lambda read: (
-            [_svm_leads(read, split) for split in ("random", "half", "grouped", "official")]
+            [
+                _lead(read, "imdb-splits", f"tfidf-svc-{split}", f"tfidf-logreg-{split}") > 0
+                for split in ("random", "half", "grouped", "official")
+            ]
             == [True, True, False, False]
         ),
     ),
@@ -179,8 +184,7 @@ FURTHER_CLAIMS |= {
         "an interval above zero and a corrected p above 0.05.",
         lambda read: (
             _better_after_holm(read, "trainable-at-300", "nbsvm-vs-lstm-trainable-300")
-            and read(f"{_CHOICES}.same-text-trainable.low") > 0
-            and read(f"{_CHOICES}.same-text-trainable.p_holm") > 0.05
+            and _falls_to_holm(read, f"{_CHOICES}.same-text-trainable")
         ),
     ),
     "cleaning-costs-the-cnn": Claim(
@@ -197,14 +201,15 @@ FURTHER_CLAIMS |= {
         "above zero and a corrected p above 0.05.",
         lambda read: (
             read(f"{_CHOICES}.negations-lstm-masked-300.verdict") == "undecided"
-            and read(f"{_CHOICES}.all-words-lstm-masked-300.low") > 0
-            and read(f"{_CHOICES}.all-words-lstm-masked-300.p_holm") > 0.05
+            and _falls_to_holm(read, f"{_CHOICES}.all-words-lstm-masked-300")
         ),
     ),
     "all-words-narrow-the-networks": Claim(
         "With all words, the masked LSTM's mean is above the CNN's, by under half as much as with "
         "the published cleaning and the same seeds.",
-        lambda read: 0 < _lstm_lead(read, "300-all-words") < _lstm_lead(read, "300") / 2,
+        lambda read: (
+            0 < read("derived.lstm-lead-all-words") < read("derived.lstm-lead-published") / 2
+        ),
     ),
     "cleaning-can-swap-the-networks": Claim(
         "At 300 tokens, the CNN's mean is below the masked LSTM's under the published cleaning, "
@@ -294,8 +299,7 @@ FURTHER_CLAIMS |= {
         "The masked LSTM's lead over the long runs has an interval above zero and a corrected p "
         "above 0.05. That over padding in front has an interval that holds zero.",
         lambda read: (
-            read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-patient.low") > 0
-            and read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-patient.p_holm") > 0.05
+            _falls_to_holm(read, f"{_CHOICES}.mask-vs-lstm-unmasked-300-patient")
             and read(f"{_CHOICES}.mask-vs-lstm-unmasked-300-front.verdict") == "undecided"
         ),
     ),
