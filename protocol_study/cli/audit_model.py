@@ -75,8 +75,8 @@ def _count_flops(model: Any, x: Any, length: int | None) -> tuple[Any, list[str]
 # %% ../../nbs/cli/audit_model.ipynb #5f1285d6
 def _report(
     path: Path, data: Path | None, length: int | None, pad: float, text: str | None, reading: Any
-) -> tuple[Any, str]:
-    """The audit, with the counts among its facts, and its text."""
+) -> tuple[Any, list[object]]:
+    """The audit, with the counts among its facts, and what is printed before it."""
     from protocol_study.toolkit.layers.model_file import IN_PYTHON, open_model
 
     model, left_out = open_model(path)
@@ -100,7 +100,7 @@ def _report(
     notes += remarks
     counts = {"parameters": parameters.to_dict(), "flops": flops and flops.to_dict()}
     audit = replace(audit, findings=findings, facts={**audit.facts, **counts, "notes": notes})
-    return audit, "\n\n".join(str(part) for part in (parameters, flops, *notes, str(audit)) if part)
+    return audit, [part for part in (parameters, flops, *notes) if part]
 
 # %% ../../nbs/cli/audit_model.ipynb #a54fcbe1
 def audit_model(
@@ -119,6 +119,7 @@ def audit_model(
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
     quotes: options.Quotes = None,
+    strict: options.Strict = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check a Keras model's masking, and count its parameters and FLOPs.
@@ -134,7 +135,8 @@ def audit_model(
     }
     if data is None and any(value is not None for value in (text, *reading.values())):
         raise InputError("A flag says how to read a table, but there is none. Give --data FILE.")
-    audit, report = _report(model, data, length, int(pad) if pad % 1 == 0 else pad, text, reading)
-    emit(report, audit.to_dict(), as_json)
+    audit, counts = _report(model, data, length, int(pad) if pad % 1 == 0 else pad, text, reading)
+    audit = replace(audit, strict=strict)
+    emit("\n\n".join(map(str, [*counts, audit])), audit.to_dict(), as_json)
     if not audit.ok:
         raise typer.Exit(1)

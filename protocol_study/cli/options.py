@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['TextColumn', 'LabelColumn', 'GroupColumn', 'SplitColumn', 'Encoding', 'Separator', 'Sheet', 'HeaderRow', 'Quotes',
-           'Unlabelled', 'FreshKernels', 'AsJson']
+           'Unlabelled', 'FreshKernels', 'Strict', 'AsJson']
 
 # %% ../../nbs/cli/options.ipynb #774110d6
 from typing import Annotated, Any
@@ -50,4 +50,5 @@ Unlabelled = Annotated[
 FreshKernels = Annotated[
     bool, typer.Option("--fresh-kernels", help="Start a new process for every trial; slower.")
 ]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]

@@ -36,14 +36,16 @@ class Audit(Shown):
 
     findings: Sequence[Finding] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)  # further keys of `to_dict`
+    strict: bool = False
 
     def __post_init__(self) -> None:
         self.findings = sorted(self.findings, key=lambda found: SEVERITIES.index(found.severity))
 
     @property
     def ok(self) -> bool:
-        """Whether no finding is an error."""
-        return all(found.severity != "error" for found in self.findings)
+        """Whether no finding is an error, nor a warning if the audit is strict."""
+        failing = SEVERITIES[: 1 + self.strict]
+        return all(found.severity not in failing for found in self.findings)
 
     def __bool__(self) -> bool:
         """`ok`, so that `assert audit` fails when the audit does."""
