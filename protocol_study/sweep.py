@@ -21,7 +21,7 @@ from .runs.results import Results, StoredTrial, current_results
 from .runs.saved_models.files import lacks_model
 from .runs.settings import Machine, load_machine
 from .runs.spec.encoders import fetch_encoders, try_encoders
-from .runs.spec.plan import Planned, plan_study, select
+from .runs.spec.plan import Planned, plan_study, select, undeclared_trials
 from .runs.spec.schema import Study
 from .runs.spec.study import find_study, load_study
 from .runs.store import Store
@@ -35,7 +35,7 @@ class Sweep:
     source: str  # the study's name or path, as a trial notebook is given it
     study: Study
     machine: Machine
-    plan: list[Planned]  # every trial that the study declares
+    plan: list[Planned]  # every trial that the study declares, and any undeclared that is chosen
     chosen: list[Planned]
     keep_weights: bool = False  # a stored trial without its model is then left to run
 
@@ -48,7 +48,8 @@ class Sweep:
         if download:
             wanted = [trial.condition for trial in self.left()]
             if (study := fetch_encoders(self.study, self.machine, wanted)) != self.study:
-                self.study, self.plan = study, plan_study(study, self.machine.folders)
+                further = [(t.condition, t.seed) for t in self.plan if t.undeclared]
+                self.study, self.plan = study, plan_study(study, self.machine.folders, further)
         self.plan = settle(self.plan, self.study, self.machine, download=download)
         self.chosen = [trial for trial in self.plan if trial.label in labels]
 
@@ -59,9 +60,10 @@ class Sweep:
 
     def left(self, results: Results | None = None) -> list[Planned]:
         """The chosen trials that are missing or damaged, each once, in the order they will run."""
+        results = results or self.results()
         done = {
             trial.hash
-            for trial in (results or self.results()).done
+            for trial in (*results.done, *results.undeclared)
             if not (self.keep_weights and lacks_model(trial.settings.model, trial.folder))
         }
         return list({t.hash: t for t in running_order(self.chosen) if t.hash not in done}.values())
@@ -78,7 +80,7 @@ def plan_sweep(
     """Check a study and name its trials, without training or writing anything."""
     machine = machine or load_machine()
     loaded = load_study(study, machine, overrides)
-    plan = plan_study(loaded, machine.folders)
+    plan = plan_study(loaded, machine.folders, undeclared_trials(loaded, only, seeds))
     source = str(find_study(study, machine))
     return Sweep(source, loaded, machine, plan, select(plan, only, seeds))
 
@@ -105,6 +107,8 @@ def run_sweep(
     options = {"engine": engine, "keep_weights": sweep.keep_weights}
     with needing_the_disk(), journal(store, study.name, say) as log:
         log(f"{study.name}: {len(left)} of {len(sweep.chosen)} trials to run")
+        if seeds := list(dict.fromkeys(t.seed for t in sweep.chosen if t.undeclared)):
+            log(f"Undeclared, and so left out of the tables: seed {', '.join(map(str, seeds))}.")
         if engine and len(left) < len({t.hash for t in sweep.chosen}):
             log(
                 "Stored trials are reused as they are; to train them again, give another --outputs."

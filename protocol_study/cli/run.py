@@ -167,7 +167,7 @@ def run(
         list[str] | None, typer.Option(metavar="CONDITION", help="Only this one; repeatable.")
     ] = None,
     seeds: Annotated[
-        str, typer.Option(metavar="13,29", help="Only these of a study's seeds; with data, any.")
+        str, typer.Option(metavar="13,29", help="These seeds; any undeclared is kept apart.")
     ] = "",
     workers: Annotated[int | None, typer.Option(help="Trials at a time.")] = None,
     scheduler: Annotated[

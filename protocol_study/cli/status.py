@@ -60,6 +60,10 @@ class Status(Shown):
                 trial.model_dump() | {"reason": results.reasons.get(trial.hash)}
                 for trial in manifest.superseded
             ],
+            "undeclared": [
+                {"condition": trial.condition, "seed": trial.seed, "hash": trial.hash}
+                for trial in results.undeclared
+            ],
             "cautions": results.cautions(),
         }
 
@@ -73,6 +77,10 @@ class Status(Shown):
             f"Superseded, and still in the store: {trial.label} ({trial.hash})"
             + (f": {why}." if (why := self.results.reasons.get(trial.hash)) else ".")
             for trial in self.results.manifest.superseded
+        ]
+        lines += [
+            f"Undeclared, and in no table: {trial.condition}, seed {trial.seed} ({trial.hash})."
+            for trial in self.results.undeclared
         ]
         return "\n".join(lines)
 

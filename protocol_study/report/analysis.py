@@ -160,6 +160,20 @@ def _not_yet_run(results: Results) -> list[str]:
     return [f"Not yet run{which}: {', '.join(names)}." for which, names in by_seeds.items()]
 
 
+def _undeclared(results: Results) -> list[str]:
+    lines = [
+        f"Undeclared, and in no table: {trial.condition}, seed {trial.seed}"
+        + ("." if (score := run_accuracy(trial)) is None else f", with accuracy {score:.2%}.")
+        for trial in results.undeclared
+        if not _fault(trial) and trial.condition in results.manifest.conditions
+    ]
+    return lines + [
+        f"Declared only after it had been run: {trial.condition}, seed {trial.seed}."
+        for trial in results.done
+        if trial.record.get("undeclared") and trial.record.get("study") == results.manifest.name
+    ]
+
+
 def _unreadable(results: Results) -> list[Path]:
     splits = {trial.split.folder: trial.split for trial in results.done}.values()
     paths = {split.folder / "audit.json" for split in splits if not has_old_audit(split)}
@@ -246,7 +260,7 @@ class Analysis:
         }
 
     def gaps(self) -> list[str]:
-        """A sentence on each trial that is damaged, diverged, missing or superseded."""
+        """A sentence on each trial that is damaged, diverged, missing, undeclared or superseded."""
         results = self.results
         lines = [
             f"Damaged and left out: {listed.label} ({listed.hash}): {reason}."
@@ -259,7 +273,7 @@ class Analysis:
             if trial.record["outcome"] == "diverged"
         ]
         lines += [f"Missing or damaged: {self.source(path)}." for path in _unreadable(results)]
-        lines += _not_yet_run(results)
+        lines += _not_yet_run(results) + _undeclared(results)
         if count := len(self.manifest.superseded):
             lines.append(f"Superseded by changed settings, and not used: {count} of the trials.")
         lines += [

@@ -292,7 +292,7 @@ def _settle_condition(
         settled.append(
             replace(trial, hash=name, split=record.get("split", trial.split), superseded=others)
         )
-    return _without_repeats(settled, chosen, now)
+    return settled if trials[0].undeclared else _without_repeats(settled, chosen, now)
 
 
 def settle(
@@ -303,11 +303,15 @@ def settle(
     wanted, corpora = {trial.declared for trial in plan}, {trial.corpus for trial in plan}
     stored = {corpus: stored_records(now.store, corpus, wanted) for corpus in corpora}
     for trial in plan:
-        conditions.setdefault(trial.condition, []).append(trial)
+        conditions.setdefault(trial.label if trial.undeclared else trial.condition, []).append(
+            trial
+        )
     with offline(not download):
         settled = {
             (trial.condition, trial.declared): trial
             for trials in conditions.values()
             for trial in _settle_condition(trials, stored[trials[0].corpus], now)
         }
-    return [settled[key] for t in plan if (key := (t.condition, t.declared)) in settled]
+    kept = [settled[key] for t in plan if (key := (t.condition, t.declared)) in settled]
+    seedless = {trial.condition for trial in kept if trial.seed is None}
+    return [trial for trial in kept if not (trial.undeclared and trial.condition in seedless)]

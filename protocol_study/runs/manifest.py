@@ -49,6 +49,7 @@ class Manifest(Declaration):
     design: Design | None = None
     comparisons: dict[str, Comparison] = {}
     trials: list[Listed]
+    undeclared: list[Listed] = []  # asked for with other seeds, whether stored or not
     superseded: list[Listed] = []  # stored trials that the study once listed
 
     def study_file(self, store: Store) -> Path | None:
@@ -70,6 +71,22 @@ def read_manifest(store: Store, name: str) -> Manifest:
         raise DamagedError(f"{path} is damaged. Run the study again to rewrite it.") from error
 
 # %% ../../nbs/runs/manifest.ipynb #ed57e5c8
+def _undeclared(old: Manifest | None, plan: Sequence[Planned]) -> list[Listed]:
+    declared = {(trial.condition, trial.hash) for trial in plan if not trial.undeclared}
+    earlier = []
+    if old:
+        same = {t.condition for t in old.trials if (t.condition, t.hash) in declared}
+        taken = {(trial.condition, trial.seed) for trial in plan}
+        earlier = [
+            t for t in old.undeclared if t.condition in same and (t.condition, t.seed) not in taken
+        ]
+    return earlier + [_listed(trial) for trial in plan if trial.undeclared]
+
+
+def _listed(trial: Planned) -> Listed:
+    return Listed(**{key: getattr(trial, key) for key in Listed.model_fields})
+
+
 def build_manifest(study: Study, plan: Sequence[Planned], store: Store) -> Manifest:
     """The manifest that `study` would have in `store`."""
     name = place(study.path, study.overrides, store, plan)
@@ -77,8 +94,9 @@ def build_manifest(study: Study, plan: Sequence[Planned], store: Store) -> Manif
         old = read_manifest(store, name) if store.holds(name) else None
     except DamagedError:
         old = None
-    current = {trial.hash for trial in plan}
-    earlier = {trial.hash: trial for trial in (*old.superseded, *old.trials)} if old else {}
+    undeclared = _undeclared(old, plan)
+    current = {trial.hash for trial in plan} | {trial.hash for trial in undeclared}
+    earlier = {t.hash: t for t in (*old.superseded, *old.undeclared, *old.trials)} if old else {}
     return Manifest(
         **{key: getattr(study, key) for key in Declaration.model_fields},
         name=name,
@@ -87,7 +105,8 @@ def build_manifest(study: Study, plan: Sequence[Planned], store: Store) -> Manif
         conditions={key: condition.settings for key, condition in study.conditions.items()},
         design=study.design,
         comparisons=study.comparisons,
-        trials=[Listed(**{key: getattr(t, key) for key in Listed.model_fields}) for t in plan],
+        trials=[_listed(trial) for trial in plan if not trial.undeclared],
+        undeclared=undeclared,
         superseded=[
             trial
             for trial in earlier.values()
@@ -117,6 +136,9 @@ def guard_study(manifest: Manifest, store: Store) -> None:
         guard(folder, set().union(*files.values()), *_OURS, "/logs/", "/notebooks/")
 
 # %% ../../nbs/runs/manifest.ipynb #35c91f0a
+_OPTIONAL = ("source", "design", "undeclared")  # written only by a study that uses them
+
+
 def _spare_damaged(store: Store, name: str) -> None:
     """Keep a manifest that cannot be read, as a damaged trial is kept."""
     try:
@@ -136,9 +158,9 @@ def write_manifest(
         manifest = build_manifest(study, plan, store)
         if replace or not store.holds(manifest.name):
             _spare_damaged(store, manifest.name)
-            record = manifest.model_dump(
-                exclude={key for key in ("source", "design") if not getattr(manifest, key)}
-            )
+            fields = Manifest.model_fields
+            unused = {key for key in _OPTIONAL if getattr(manifest, key) == fields[key].default}
+            record = manifest.model_dump(exclude=unused)
             record["conditions"] = {name: s.changed() for name, s in manifest.conditions.items()}
             write_json(store.study(manifest.name) / "manifest.json", record)
         guard_study(manifest, store)

@@ -175,6 +175,12 @@ class Results:
         earlier = self.manifest.model_copy(update={"trials": self.manifest.superseded})
         return collect(self.store, earlier).done
 
+    @cached_property
+    def undeclared(self) -> list[StoredTrial]:
+        """The whole trials of seeds that the study does not declare. They are not among `done`."""
+        further = self.manifest.model_copy(update={"trials": self.manifest.undeclared})
+        return collect(self.store, further).done
+
     def cautions(self) -> list[str]:
         """A sentence on each reason not to take the trials that are done for current."""
         lines = [self.unchecked] if self.unchecked else []
@@ -204,9 +210,9 @@ class Results:
         return [trial for trial in self.done if trial.condition == condition]
 
     def trial(self, condition: str, seed: int | None = None) -> StoredTrial:
-        """One trial; any seed finds that of a condition without randomness."""
-        for trial in self.trials(condition):
-            if trial.seed in (None, seed):
+        """One trial, declared or not; any seed finds that of a condition without randomness."""
+        for trial in (*self.trials(condition), *self.undeclared):
+            if trial.condition == condition and trial.seed in (None, seed):
                 return trial
         self.require([condition])
         raise InputError(
@@ -245,7 +251,8 @@ def current_results(study: Study, plan: Sequence[Planned], store: Store) -> Resu
     manifest = build_manifest(study, plan, store)
     old, reasons = {listed.hash: listed for listed in manifest.superseded}, {}
     current = {trial.hash for trial in plan}
-    for trial, listed in zip(plan, manifest.trials, strict=True):
+    declared = [trial for trial in plan if not trial.undeclared]
+    for trial, listed in zip(declared, manifest.trials, strict=True):
         for other in (each for each in trial.superseded if each.hash not in current):
             old[other.hash] = listed.model_copy(update={"hash": other.hash, "split": other.split})
             reasons[other.hash] = other.reason

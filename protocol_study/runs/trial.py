@@ -37,7 +37,13 @@ from .settings import Machine, load_machine
 from .spec.conditions import used_settings
 from .spec.encoders import fetch_encoders
 from .spec.models import is_pretrained, kind_of
-from .spec.plan import METHOD_VERSION, Planned, plan_study, select
+from protocol_study.runs.spec.plan import (
+    METHOD_VERSION,
+    Planned,
+    plan_study,
+    select,
+    undeclared_trials,
+)
 from .spec.schema import Study, checked
 from .spec.shared import Seed, Strict
 from .spec.study import find_study, load_study, study_name
@@ -92,11 +98,13 @@ def _is_listed(expected: str, file: Path, machine: Machine) -> bool:
     return False
 
 
-def _plan_one(study: Study, condition: str, machine: Machine) -> list[Planned]:
-    if condition not in study.conditions:
-        return plan_study(study, machine.folders)  # from which `select` suggests a name
-    alone = study.model_copy(update={"conditions": {condition: study.conditions[condition]}})
-    return plan_study(alone, machine.folders)
+def _plan(study: Study, request: Request, machine: Machine, *, whole: bool) -> list[Planned]:
+    """The trials of the `whole` study, or of one condition, with the one that is asked for."""
+    if (name := request.condition) not in study.conditions:
+        raise InputError(f"The study has no condition '{name}'. {suggest(name, study.conditions)}")
+    if not whole:
+        study = study.model_copy(update={"conditions": {name: study.conditions[name]}})
+    return plan_study(study, machine.folders, undeclared_trials(study, [name], [request.seed]))
 
 
 def resolve(**parameters: object) -> Task:
@@ -106,14 +114,14 @@ def resolve(**parameters: object) -> Task:
     file = find_study(request.study, machine)
     if swept := bool(request.expected_hash) and _is_listed(request.expected_hash, file, machine):
         study = _parsed(request.study, machine, tuple(request.overrides), file, file_sha256(file))
-        plan = _plan_one(study, request.condition, machine)
     else:
         study = load_study(request.study, machine, request.overrides)
         if (asked := study.conditions.get(request.condition)) and not asked.settings.revision:
             study = fetch_encoders(study, machine, [request.condition])
-        plan = plan_study(study, machine.folders)
-    plan = settle(plan, study, machine, download=True)
-    (trial,) = select(plan, [request.condition], [request.seed])
+    plan = settle(_plan(study, request, machine, whole=not swept), study, machine, download=True)
+    if not (found := select(plan, [request.condition], [request.seed])):
+        raise InputError(f"No seed changes '{request.condition}'. Ask for one that is stored.")
+    (trial,) = found
     if request.expected_hash not in ("", trial.hash):
         raise _changed(request)
     return Task(request, machine, study, plan, trial, swept)
@@ -174,6 +182,7 @@ def _record(task: Task, job: Job, fit: Fit) -> dict[str, Any]:
         "study": task.study.name,
         "condition": trial.condition,
         "seed": trial.seed if neural else None,
+        **({"undeclared": True} if trial.undeclared else {}),
         "settings": trial.settings.model_dump(include=used),
         "suited": sorted(task.study.conditions[trial.condition].suited),
         "split": trial.split,
@@ -221,9 +230,8 @@ def _train_and_store(task: Task, inputs: Inputs, store: Store, on_epoch: OnEpoch
     if own:
         fit.details |= inspect_network(fit, inputs)
 
-    if trial.declared not in {
-        t.declared for t in _plan_one(task.study, trial.condition, task.machine)
-    }:
+    plan = _plan(task.study, task.request, task.machine, whole=False)
+    if trial.declared not in {each.declared for each in plan}:
         raise _changed(task.request)  # it may have read the new contents, under the old name
 
     stored = fit

@@ -82,6 +82,7 @@ def order_for(trial: Planned, study: Study, machine: Machine, **rest: Any) -> Or
         trial.declared,
         values,
         gate=study.gate,
+        declared_seeds=study.conditions[trial.condition].seeds if trial.undeclared else [],
         files={key: str(study.folder / name) for key, name in files.items()},
         function=function,
         glove=vectors_sha256(find_glove(folders), folders) if reads_glove else "",

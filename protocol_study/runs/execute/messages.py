@@ -57,6 +57,7 @@ class Order:
     threads: int = 1
     time_limit: float | None = None
     sweep: str = ""  # trials that give the same one here may share a kernel
+    declared_seeds: list[int] = field(default_factory=list)  # only if `seed` is not among them
 
 
 @dataclass(frozen=True)

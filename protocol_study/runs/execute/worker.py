@@ -40,10 +40,11 @@ def _plan(order: Order, file: Path, machine: Machine) -> Planned:
         settings = order.settings | dict(zip(places, map(str, paths), strict=True))
         if order.function:
             settings["model"] += f":{order.function}"
-        study = {"seeds": [order.seed], "gate": order.gate}
+        study = {"seeds": order.declared_seeds or [order.seed], "gate": order.gate}
         file.write_text(settled_text(study | {"conditions": {order.condition: settings}}))
         try:
-            (trial,) = plan_study(load_study(str(file), machine), machine.folders)
+            further = [(order.condition, order.seed)] if order.declared_seeds else []
+            trial = plan_study(load_study(str(file), machine), machine.folders, further)[-1]
         except InputError:
             if not places:
                 raise

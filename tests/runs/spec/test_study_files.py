@@ -78,7 +78,7 @@ def test_a_mistake_is_refused_with_its_place_and_remedy(plan, text, message):
     ("options", "message"),
     [
         ({"only": ["on"]}, "Did you mean 'one'"),
-        ({"seeds": [2]}, r"declares the seeds \[1\]"),
+        ({"seeds": [2**31]}, "--seeds.*less than"),
         ({"overrides": ["max_epoch=2"]}, "--set.*Did you mean 'max_epochs'"),
         ({"overrides": ["max_epochs"]}, "key=value"),
         ({"overrides": ["max_epochs=two"]}, "integer"),
