@@ -20,7 +20,7 @@ from ..data.formats.header import familiar_names
 from ..data.formats.limits import check_shape
 from ..data.formats.markdown import ruled_header
 from ..data.formats.table import Table, name_key, quoted, unique_names
-from ..data.reader import _UNREAD, FileOptions, check_options, parse_table, read_table
+from ..data.reader import FileOptions, check_options, is_text, parse_table, read_table
 from ..data.user.columns import TEXT_NAMES
 from ..data.user.labelled import label_tables
 from ..toolkit.errors import InputError
@@ -122,7 +122,7 @@ def read_rows(
         table = read_table(path, **options)
         return table, _text_column(table, text, usual)
     source, data = os.fsencode(Path(path)).decode("utf-8", "replace"), read_bytes(path)
-    if any(re.match(mark, data[:1024]) for mark in (rb"PAR1\x15|PK[\x03\x05]", *_UNREAD)):
+    if not is_text(data):
         table = parse_table(data, source, expected=expected, **options)
         column = _text_column(table, text, usual)
         return _with_blank_rows(table) if table.form == "xlsx" else table, column

@@ -12,7 +12,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...toolkit.errors import InputError, suggest
 
@@ -80,7 +80,7 @@ class Table:
     """A file's cells as text, by column, with the place of each row."""
 
     source: str
-    form: str  # delimited, lines, markdown, json, parquet, xlsx, conllu or folder
+    form: str  # the name of its format
     cells: Mapping[str, list[str]]
     places: Sequence[int | str]
     unit: str = "line"  # what a place counts
@@ -89,6 +89,9 @@ class Table:
     lists: tuple[str, ...] = ()  # the columns whose cells were lists
     phrase_lists: tuple[str, ...] = ()  # those of them in which most items were phrases
     encoding: str | None = None  # of a text file
+    roles: Mapping[str, str] = field(default_factory=dict)  # columns that the format itself names
+    tagged: tuple[str, ...] = ()  # the columns that hold a tag for each word of the text
+    classes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a column's codes
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -122,6 +122,7 @@ def _find_group(table: Table, free: Sequence[str]) -> str | None:
 
 
 def _choose(table: Table, asked: Mapping[str, str | None], not_labels: Set[str]) -> dict[str, str]:
+    asked = {**asked, **{role: c for role, c in table.roles.items() if asked.get(role) is None}}
     chosen = {role: table.require(name, f"--{role}") for role, name in asked.items() if name}
     if "text" in chosen and chosen["text"] == chosen.get("label"):
         raise InputError(
@@ -130,8 +131,6 @@ def _choose(table: Table, asked: Mapping[str, str | None], not_labels: Set[str])
         )
     finders = {"text": find_text, "split": find_split, "group": _find_group, "label": find_label}
     for role, find in finders.items():
-        if role == "label" and table.form == "conllu":
-            continue  # its tags belong to words
         if role not in chosen and (role == "text" or asked.get(role) is None):
             free = [column for column in table.columns if column not in chosen.values()]
             if role == "label" and table.has_header:
@@ -140,7 +139,10 @@ def _choose(table: Table, asked: Mapping[str, str | None], not_labels: Set[str])
                 chosen[role] = found
             elif role == "split":
                 refuse_hidden_split(table, free)
-    return {role: chosen[role] for role in ("text", "label", "group", "split") if role in chosen}
+    if chosen.get("label") in table.tagged:
+        chosen["tags"] = chosen.pop("label")
+    roles = ("text", "label", "tags", "group", "split")
+    return {role: chosen[role] for role in roles if role in chosen}
 
 # %% ../../../nbs/data/user/labelled.ipynb #e34c814d
 def _refuse_nested(table: Table, asked: Mapping[str, str | None]) -> None:
@@ -166,7 +168,7 @@ def _check_unread(
     table: Table, asked: Mapping[str, str | None], chosen: Mapping[str, str]
 ) -> tuple[str, ...]:
     """Refuse `table` if an unread column could change a verdict; say which of them hold text."""
-    if table.form == "conllu":
+    if table.tagged:
         return ()
     free = [column for column in table.columns if column not in chosen.values()]
     others = other_texts(table, free, chosen.get("label"))
@@ -255,7 +257,7 @@ def _select(table: Table, chosen: Mapping[str, str], notes: Sequence[str]) -> La
         skipped=skipped,
         notes=(*table.notes, *notes),
         encoding=table.encoding,
-        tags=[table["tags"][row].split() for row in kept] if table.form == "conllu" else None,
+        tags=[tags.split(" ") for tags in values["tags"]] if "tags" in values else None,
     )
 
 # %% ../../../nbs/data/user/labelled.ipynb #0679be99

@@ -64,10 +64,7 @@ STUDIO = [
     for n, (t, label) in enumerate(ROWS[:6])
 ]
 UNKNOWN = {
-    "bio.tsv": ("Mia\tB-PER\nsaw\tO\nOslo\tB-LOC\n,\tO\ntwice\tO\n", "token on each line"),
-    "chunks.txt": ("She PRP B-NP\nran VBD B-VP\n\nHe PRP B-NP\nsat VBD B-VP\n", "token on each"),
-    "pos.txt": ("猫\tN\n跑\tV\n\n狗\tN\n叫\tV\n\n鸟\tN\n飞\tV\n", "token on each line"),
-    "words.csv": ("sentence_id,word,pos\n1,We,P\n1,sing,V\n2,You,P\n2,hum,V\n", "token in each"),
+    "bio.tsv": ("Mia\tB-PER\nsaw\tO\nOslo\tB-LOC\n" * 40, "token in each row"),
     "studio.json": (json.dumps(STUDIO), "Label Studio"),
     "chat.json": (json.dumps([{"turns": [r], "n": 1} for r in RECORDS]), "nested records"),
     "lists.json": (json.dumps({"train": RECORDS[:3], "dev": RECORDS[3:]}), "list for each split"),
@@ -93,10 +90,6 @@ UNKNOWN = {
     "classes.json": (
         json.dumps([{"intent": n, "text": TEXTS[n::50]} for n in range(4)]),
         "list of",
-    ),
-    "ner.json": (
-        json.dumps([{"tokens": WORDS[:n], "tags": [0] * n} for n in [4, 5, 6] * 4]),
-        "a tag for each word",
     ),
     "tags.txt": (each_line("<doc>\n<body>{text}</body>\n</doc>"), "tags such as"),
 }
