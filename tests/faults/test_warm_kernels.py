@@ -148,8 +148,8 @@ def test_a_warm_kernel_notices_an_edit_that_keeps_the_size_and_the_date(edited):
 
 
 def test_memory_is_flat_over_many_trials():
-    study = f"seeds: {list(range(40))}\n{DEFAULTS}conditions:\n  cnn: {{model: cnn, {NET}}}"
+    study = f"seeds: {list(range(40))}\n{DEFAULTS}conditions:\n  lstm: {{model: lstm, {NET}}}"
     with closing(Worker(study)) as worker:
         sizes = [worker.run(trial)[1].bytes for trial in worker.trials]
     assert len(worker.sweep.results().done) == 40
-    assert max(sizes[-10:]) - max(sizes[5:15]) < 25e6
+    assert max(sizes[-10:]) - max(sizes[5:15]) < 15e6  # a leak of 0.6 MB a trial would show

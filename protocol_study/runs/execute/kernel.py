@@ -66,8 +66,6 @@ def turn_over(environment: Mapping[str, str]) -> None:
 
     global _frozen_modules
     os.environ.update(environment)
-    if keras := sys.modules.get("keras"):
-        keras.utils.clear_session(free_memory=False)
     with warnings.catch_warnings():  # which makes Python forget those that it has shown
         InteractiveShell.instance().reset()
     gc.collect()

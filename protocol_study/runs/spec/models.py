@@ -53,11 +53,14 @@ def model(*names: str, neural: bool = False, tags: bool = False) -> Callable[[Tr
 @dataclass(frozen=True)
 class _Network:
     job: Job
+    seeded: bool = False
 
     def __post_init__(self) -> None:
         from protocol_study.toolkit.backend import keras
 
-        keras.utils.set_random_seed(self.job.seed)  # for any layer with no seed of its own
+        if not (self.seeded and self.job.engine == "fast"):
+            keras.utils.clear_session(free_memory=False)
+            keras.utils.set_random_seed(self.job.seed)
 
     def fit(
         self,
@@ -123,8 +126,10 @@ CleanPipeline = Annotated[_Pipeline, Made(lambda job: _Pipeline(job, "cleaned"),
 RawPipeline = Annotated[
     _Pipeline, Made(lambda job: _Pipeline(job, "prose"), TEXT_SETTINGS, _UNCLEANED)
 ]
-Network = Annotated[
-    _Network, Made(_Network, (*ID_SETTINGS, *EMBEDDING_SETTINGS, *TRAINING_SETTINGS))
+_NETWORK_SETTINGS = (*ID_SETTINGS, *EMBEDDING_SETTINGS, *TRAINING_SETTINGS)
+Network = Annotated[_Network, Made(_Network, _NETWORK_SETTINGS)]
+_SeededNetwork = Annotated[
+    _Network, Made(lambda job: _Network(job, seeded=True), _NETWORK_SETTINGS)
 ]
 
 # %% ../../../nbs/runs/spec/models.ipynb #29bab8c6
@@ -167,7 +172,7 @@ def characters(
 def snn(
     job: Job,
     *,
-    network: Network,
+    network: _SeededNetwork,
     dropout: Dropout | None = None,
     class_weights: ClassWeights = "none",
 ) -> Fit:
@@ -180,7 +185,7 @@ def snn(
 def cnn(
     job: Job,
     *,
-    network: Network,
+    network: _SeededNetwork,
     filters: Count = 128,
     kernel: Count = 5,
     dropout: Dropout | None = None,
@@ -197,7 +202,7 @@ def cnn(
 def lstm(
     job: Job,
     *,
-    network: Network,
+    network: _SeededNetwork,
     masked: bool = False,
     units: Count = 128,
     dropout: Dropout | None = None,
@@ -302,8 +307,10 @@ def tagger(
     learning_rate: Positive = 0.001,
     max_epochs: Count = 30,
 ) -> Fit:
+    from protocol_study.toolkit.backend import keras
     from protocol_study.training.tagging.tagger import fit_tagger
 
+    keras.utils.clear_session(free_memory=False)  # its layers take their names from Keras's count
     return fit_tagger(
         job.inputs.tagged,
         seed=job.seed,
