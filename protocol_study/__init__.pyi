@@ -14,6 +14,7 @@ from .significance import holm as holm
 from .significance import mcnemar as mcnemar
 from .significance import mean_interval as mean_interval
 from .significance import plan as plan
+from .significance import rank as rank
 from .significance import rate_interval as rate_interval
 from .splits import audit_history as audit_history
 from .splits import audit_splits as audit_splits

@@ -4,20 +4,22 @@
 
 # %% auto #0
 __all__ = ['OUTCOME_BANDS', 'STRICT_BANDS', 'mcnemar', 'mean_interval', 'count_bands', 'rate_interval', 'compare',
-           'compare_unpaired', 'holm', 'plan', 'Comparison', 'McNemar', 'MeanInterval', 'Plan']
+           'compare_unpaired', 'holm', 'rank', 'plan', 'Comparison', 'Differences', 'McNemar', 'MeanInterval', 'Plan',
+           'Ranking']
 
 # %% ../nbs/06_significance.ipynb #6b50c665
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from typing import Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from .toolkit.errors import InputError, suggest
+from .toolkit.stats.arrays import read_systems
 from .toolkit.stats.comparison import Comparison
-from .toolkit.stats.correctness import as_keys, as_runs, as_truth, check_share
+from .toolkit.stats.correctness import as_runs, as_truth, check_share
 from protocol_study.toolkit.stats.designs import (
     PerRun,
     compare_sides,
@@ -25,6 +27,8 @@ from protocol_study.toolkit.stats.designs import (
     read_side,
     settle_marks,
 )
+from .toolkit.stats.differences import Differences  # noqa: F401
+from .toolkit.stats.metrics import ACCURACY, MetricLike, check_gap, find_metric
 from protocol_study.toolkit.stats.planning import (
     SEED_COUNTS,
     TEST_SIZES,
@@ -33,10 +37,11 @@ from protocol_study.toolkit.stats.planning import (
     least,
     measured_sources,
 )
+from .toolkit.stats.ranking import Ranking, rank_sides, step_down
 from .toolkit.stats.summaries import McNemar, MeanInterval, as_numbers, read_bands
 
 # %% ../nbs/06_significance.ipynb #37db5d67
-_all_ = ["Comparison", "McNemar", "MeanInterval", "Plan"]
+_all_ = ["Comparison", "Differences", "McNemar", "MeanInterval", "Plan", "Ranking"]
 
 # %% ../nbs/06_significance.ipynb #c3e5ed17
 def mcnemar(
@@ -60,7 +65,7 @@ def mcnemar(
         fixed_side(name, truth, as_runs(runs, truth, name, marks), np.arange(len(truth)))
         for name, runs in (("a", a), ("b", b))
     )
-    sides = settle_marks(first, second, marks)
+    sides = settle_marks([first, second], marks)
     wrong_a, wrong_b = (np.not_equal(side.predictions, side.labels) for side in sides)
     if len(wrong_a) > 1 or len(wrong_b) > 1:
         raise InputError(
@@ -116,7 +121,7 @@ def rate_interval(count: int, total: int, *, confidence: float = 0.95) -> tuple[
 
 # %% ../nbs/06_significance.ipynb #9335e8c0
 def compare(
-    y: ArrayLike,
+    y: ArrayLike | None,
     a: ArrayLike,
     b: ArrayLike,
     groups: ArrayLike | None = None,
@@ -127,25 +132,30 @@ def compare(
     names: tuple[str, str] = ("A", "B"),
     deterministic: tuple[bool, bool] = (False, False),
     marks: bool | None = None,
+    metric: MetricLike = "accuracy",
+    positive: Any = None,
 ) -> Comparison:
-    """Is method A more accurate than method B, over seeds and test examples?
+    """Is method A better than method B, over seeds and test examples?
 
-    `a` and `b` are predicted labels, shaped (n,) or (seeds, n). `groups` names each example's
+    `a` and `b` are predictions, shaped (n,) or (seeds, n). `groups` names each example's
     sentence, film or other cluster. Set `paired_seeds` if row i of both comes from the same run.
     One run speaks for its method only if that is `deterministic`. `marks` is as in `mcnemar`.
-    Nothing is resampled, so every `seed` gives the same result.
+    `metric` is a name or a function (y_true, y_pred), and `positive` the class of an F1 or an
+    AUC. Only a function is resampled, so only then does `seed` matter.
     """
-    truth = as_truth(y)
-    keys = np.arange(len(truth)) if groups is None else as_keys(groups, truth, "groups")
+    truth, runs, keys, grouped = read_systems(metric, y, {"a": a, "b": b}, groups, marks)
     return compare_sides(
-        fixed_side(names[0], truth, as_runs(a, truth, "a", marks), keys),
-        fixed_side(names[1], truth, as_runs(b, truth, "b", marks), keys),
+        fixed_side(names[0], truth, runs["a"], keys),
+        fixed_side(names[1], truth, runs["b"], keys),
         margin=margin,
-        grouped=groups is not None,
+        grouped=grouped,
         same_examples=True,
         paired_seeds=paired_seeds,
         deterministic=deterministic,
         marks=marks,
+        metric=metric,
+        positive=positive,
+        seed=seed,
     )
 
 # %% ../nbs/06_significance.ipynb #6596a554
@@ -164,6 +174,8 @@ def compare_unpaired(
     names: tuple[str, str] = ("A", "B"),
     deterministic: tuple[bool, bool] = (False, False),
     marks: bool | None = None,
+    metric: MetricLike = "accuracy",
+    positive: Any = None,
 ) -> Comparison:
     """`compare` for methods whose test sets differ, or are redrawn for each seed.
 
@@ -176,14 +188,16 @@ def compare_unpaired(
         raise InputError("Only one side has groups. Pass both groups_a and groups_b, or neither.")
     kind, keys_a, keys_b = ("groups", groups_a, groups_b) if grouped else ("ids", ids_a, ids_b)
     return compare_sides(
-        read_side(names[0], "a", y_a, a, keys_a, f"{kind}_a", marks),
-        read_side(names[1], "b", y_b, b, keys_b, f"{kind}_b", marks),
+        read_side(names[0], "a", y_a, a, keys_a, f"{kind}_a", marks, find_metric(metric)),
+        read_side(names[1], "b", y_b, b, keys_b, f"{kind}_b", marks, find_metric(metric)),
         margin=margin,
         grouped=grouped,
         same_examples=False,
         paired_seeds=paired_seeds,
         deterministic=deterministic,
         marks=marks,
+        metric=metric,
+        positive=positive,
     )
 
 # %% ../nbs/06_significance.ipynb #8a346098
@@ -202,10 +216,35 @@ def holm(p: Mapping[_Name, float] | ArrayLike) -> dict[_Name, float] | list[floa
         return dict(zip(p, holm(list(p.values())), strict=True))
     if np.size(p) == 0:
         return []
-    values = as_numbers(p, "p", shares=True)
-    order = np.argsort(values)
-    values[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))
-    return [min(float(value), 1.0) for value in values]
+    return [float(value) for value in step_down(as_numbers(p, "p", shares=True))]
+
+# %% ../nbs/06_significance.ipynb #638519da
+def rank(
+    y: ArrayLike | None,
+    systems: Mapping[str, ArrayLike],
+    groups: ArrayLike | None = None,
+    metric: MetricLike = "accuracy",
+    *,
+    positive: Any = None,
+    deterministic: Collection[str] = (),
+    marks: bool | None = None,
+    seed: int = 0,
+) -> Ranking:
+    """Put systems in order, and say which places the evidence allows each of them.
+
+    `systems` maps each name to predictions, or is a table with a column for each system.
+    `deterministic` names those that have no randomness. The rest is as in `compare`.
+    """
+    truth, runs, keys, grouped = read_systems(metric, y, systems, groups, marks)
+    return rank_sides(
+        [fixed_side(name, truth, each, keys) for name, each in runs.items()],
+        grouped=grouped,
+        metric=metric,
+        positive=positive,
+        deterministic=deterministic,
+        marks=marks,
+        seed=seed,
+    )
 
 # %% ../nbs/06_significance.ipynb #6f1542ee
 def plan(
@@ -220,10 +259,12 @@ def plan(
 ) -> Plan:
     """How many seeds and test examples let `compare` tell a true `difference` from zero.
 
-    Give a `pilot`, or guess the `disagreement` (the share of examples on which exactly one method
-    is right) and the `seed_deviation` of accuracy (one value, or A's and B's; 0 if deterministic).
+    Give a `pilot`, whose metric is then the plan's. Or, for accuracy, guess the `disagreement` (the
+    share of examples on which exactly one method is right) and the `seed_deviation` (one value, or
+    A's and B's; 0 if deterministic).
     """
-    check_share(difference, "difference", "0.01 is one point of accuracy")
+    metric = pilot.metric if pilot else ACCURACY
+    check_gap(difference, "difference", metric)
     check_share(power, "power", "0.8 finds the difference four times in five")
     if min(seeds, default=0) < 2 or (examples is not None and examples < 2):
         raise InputError("A plan needs at least two seeds, such as seeds=[3, 5], and two examples.")
@@ -240,4 +281,4 @@ def plan(
     needed = {runs: least(TEST_SIZES, partial(suffices, runs)) for runs in seeds}
     counts = SEED_COUNTS if sources.seeds else range(1, 2)
     runs_needed = least(counts, partial(suffices, n=size)) if size else None
-    return Plan(difference, power, needed, size or None, runs_needed, not sources.seeds)
+    return Plan(difference, power, needed, size or None, runs_needed, not sources.seeds, metric)

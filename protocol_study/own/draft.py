@@ -30,7 +30,6 @@ from protocol_study.own.choices import (
 from .entrants import classifiers
 from .estimate import unreached_apart
 from .universes import Values, protocol_choices
-from ..report.render.text import one_line
 from ..runs.file_corpus import FileCorpus, read_files
 from ..runs.inputs import Inputs
 from ..runs.manifest import read_manifest
@@ -48,6 +47,7 @@ from protocol_study.runs.spec.study import (
     parse_study,
 )
 from ..runs.store import DamagedError, Store
+from ..toolkit.display import one_line
 from ..toolkit.errors import InputError, suggest
 from ..training.custom import code as own_code
 

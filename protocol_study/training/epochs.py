@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..toolkit.stats.measures.counts import macro_f1
 from protocol_study.training.engine import (
     Engine,
     Integers,
@@ -21,7 +22,7 @@ from protocol_study.training.engine import (
     probabilities,
     trailing_padding,
 )
-from .metrics import macro_f1, predicted
+from .metrics import predicted
 from .result import Fit
 from .stopping import Monitor, Stopping, to_minimise
 

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .metrics import macro_f1, predicted
+from ..toolkit.stats.measures.counts import macro_f1
+from .metrics import predicted
 from .result import Fit
 from .stopping import epochs_by_rule
 

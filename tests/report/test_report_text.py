@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from protocol_study.report.render.text import csv_cell, markdown_text, one_line, styled
+from protocol_study.report.render.text import csv_cell, styled
+from protocol_study.toolkit.display import markdown_text, one_line
 from protocol_study.toolkit.errors import InputError
 
 AWKWARD = [

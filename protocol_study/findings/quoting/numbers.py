@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from ...report.render.table import Table
-from ...report.render.text import markdown_text, step, styled
+from ...report.render.text import step, styled
+from ...toolkit.display import markdown_text
 from ...toolkit.errors import InputError, suggest
 
 # %% ../../../nbs/findings/quoting/numbers.ipynb #8c0adbd2

@@ -13,7 +13,8 @@ from pathlib import Path
 from ...data.files import digest, file_sha256
 from .numbers import Claim, Quoted
 from .pages import claim_anchor
-from ...report.render.text import markdown_text, plain
+from ...report.render.text import plain
+from ...toolkit.display import markdown_text
 
 # %% ../../../nbs/findings/quoting/trail.ipynb #169a7c6e
 _OPENING = """\

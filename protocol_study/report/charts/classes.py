@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from ..analysis import Analysis, Entries
 from ..chance import class_names
 from ..render.chart import Chart
-from ..render.text import one_line
 from ..tables.classes import mean_matrix
 from ..verdict.contenders import lineup, scored
+from ...toolkit.display import one_line
 
 # %% ../../../nbs/report/charts/classes.ipynb #0a5e3cfe
 CLASS_CHARTS = Entries[Chart]()

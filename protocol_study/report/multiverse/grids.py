@@ -17,9 +17,9 @@ from ..analysis import Analysis
 from ...runs.results import StoredTrial
 from ...runs.spec.models import is_pretrained
 from ...runs.spec.schema import Design
+from ...toolkit.stats.measures.counts import macro_f1
 from ...toolkit.stats.score_grid import Floats, ScoreGrid
 from ...toolkit.stats.survival import Reversals, examine
-from ...training.metrics import macro_f1
 
 # %% ../../../nbs/report/multiverse/grids.ipynb #1eaf077c
 def score(trial: StoredTrial, part: str, metric: str, rule: str = "") -> float:

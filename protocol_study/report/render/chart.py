@@ -21,7 +21,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from .text import one_line, plain
+from .text import plain
+from ...toolkit.display import one_line
 
 # %% ../../../nbs/report/render/chart.ipynb #446f38f1
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"

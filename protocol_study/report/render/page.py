@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from ..analysis import Analysis
 from .chart import Chart
 from .table import Table
-from .text import markdown_text
+from ...toolkit.display import markdown_text
 
 # %% ../../../nbs/report/render/page.ipynb #3004120e
 LONGEST_SHOWN = 50  # rows

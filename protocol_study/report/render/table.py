@@ -15,8 +15,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from .text import csv_cell, markdown_text, plain, styled
-from ...toolkit.display import Shown
+from .text import csv_cell, plain, styled
+from ...toolkit.display import Shown, markdown_text
 
 # %% ../../../nbs/report/render/table.ipynb #10614a36
 Row = dict[str, Any]

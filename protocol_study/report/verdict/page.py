@@ -21,11 +21,11 @@ from protocol_study.report.render.page import (
     table_blocks,
 )
 from ..render.table import Table
-from ..render.text import markdown_text
 from ..tables.audits import briefing
 from .advice import Step, next_steps
 from .conclusion import conclude
 from .contenders import lineup
+from ...toolkit.display import markdown_text
 
 # %% ../../../nbs/report/verdict/page.ipynb #3dcd57d5
 def _excerpts(analysis: Analysis, tables: Mapping[str, Table]) -> dict[str, Table]:

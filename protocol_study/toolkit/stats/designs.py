@@ -4,28 +4,38 @@
 
 # %% auto #0
 __all__ = ['PerRun', 'MARKS_REMEDY', 'Side', 'fixed_side', 'read_side', 'check_labelled', 'settle_marks', 'may_be_marks',
-           'macro_f1', 'weigh_classes', 'side_notes', 'remedies', 'compare_sides']
+           'check_sides', 'check_direction', 'side_notes', 'remedies', 'Scoring', 'score_sides', 'compare_sides']
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #9d8d6be6
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
+from .arrays import read_runs, read_truth
 from .comparison import Classes, Comparison, unseen_runs
 from protocol_study.toolkit.stats.correctness import (
     as_keys,
-    as_runs,
-    as_truth,
     check_not_marks,
-    check_share,
     is_binary,
     number_keys,
     reads_both_ways,
     swapped_classes,
+)
+from .differences import Pairing
+from .measures.counts import macro_f1
+from .measures.functions import is_loss
+from protocol_study.toolkit.stats.metrics import (
+    ACCURACY,
+    Metric,
+    MetricLike,
+    check_gap,
+    choose_positive,
+    find_metric,
 )
 from .variance import Tally, difference_noise, tally_runs
 
@@ -65,22 +75,23 @@ def read_side(
     keys: Any,
     keys_name: str,
     marks: bool | None = None,
+    metric: Metric = ACCURACY,
 ) -> Side:
     """One side of an unpaired comparison. `letter` and `keys_name` name arguments in errors."""
     draws = _one_per_run(y)
     if draws is None:
-        truth = as_truth(y, f"y_{letter}")
+        truth = read_truth(metric, y, f"y_{letter}")
         known = (
             np.char.add(f"{letter} ", np.arange(len(truth)).astype(str)) if keys is None else keys
         )
-        runs = as_runs(predictions, truth, letter, marks)
+        runs = read_runs(metric, predictions, truth, letter, marks)
         return fixed_side(name, truth, runs, as_keys(known, truth, keys_name))
     if keys is None:
         raise InputError(
             f"y_{letter} holds a test set for each run, and draws from one corpus overlap. "
             f"Pass ids_{letter} or groups_{letter}, so that a shared example counts once."
         )
-    labels = [as_truth(draw, f"y_{letter}[{run}]") for run, draw in enumerate(draws)]
+    labels = [read_truth(metric, draw, f"y_{letter}[{run}]") for run, draw in enumerate(draws)]
     predicted, keyed = _one_per_run(predictions) or [], _one_per_run(keys) or []
     if not len(labels) == len(predicted) == len(keyed):
         raise InputError(
@@ -88,21 +99,21 @@ def read_side(
             f"and {keys_name} {len(keyed)}. Give each of them one row per run."
         )
     for run, truth in enumerate(labels):
-        predicted[run] = as_runs([predicted[run]], truth, f"{letter}[{run}]", marks)[0]
+        predicted[run] = read_runs(metric, [predicted[run]], truth, f"{letter}[{run}]", marks)[0]
         keyed[run] = as_keys(keyed[run], truth, f"{keys_name}[{run}]")
     return Side(name, labels, predicted, keyed)
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #616bf97a
-def check_labelled(a: Side, b: Side) -> None:
+def check_labelled(*sides: Side) -> None:
     """Refuse examples whose label only says that they have none."""
-    for side in (a, b):
+    for side in sides:
         y = side.labels[0]
         names = {
             side.class_names[label] if side.class_names else str(label).removesuffix(".0"): label
             for label in np.unique(y).tolist()
         }
         for mark in sorted(names.keys() & {"-1", "-100"}):
-            answered = any((run == names[mark]).any() for run in (*a.predictions, *b.predictions))
+            answered = any((run == names[mark]).any() for s in sides for run in s.predictions)
             is_class = mark[1:] in names if mark == "-100" else answered or len(names) < 3
             if not is_class:
                 raise InputError(
@@ -123,50 +134,86 @@ def _refuse_swapped(side: Side) -> None:
         )
 
 
-def settle_marks(a: Side, b: Side, marks: bool | None) -> tuple[Side, Side]:
+def settle_marks(sides: Sequence[Side], marks: bool | None) -> list[Side]:
     """Sides whose predictions are right where they equal the labels."""
     if not marks:
-        check_labelled(a, b)
+        check_labelled(*sides)
     if marks is None:
-        check_not_marks({"a": (a.labels, a.predictions), "b": (b.labels, b.predictions)})
+        names = "ab" if len(sides) == 2 else [side.name for side in sides]
+        check_not_marks({n: (s.labels, s.predictions) for n, s in zip(names, sides, strict=True)})
     if not marks:
-        return a, b
-    for side in (a, b):
+        return list(sides)
+    for side in sides:
         if not all(map(is_binary, side.predictions)):
             raise InputError(f"{side.name} holds more than marks. Give 1 if right and 0 if wrong.")
-    a, b = (replace(side, labels=[np.ones(len(y), int) for y in side.labels]) for side in (a, b))
-    return a, b
+    return [replace(side, labels=[np.ones(len(y), int) for y in side.labels]) for side in sides]
 
 
-def may_be_marks(a: Side, b: Side) -> bool:
-    """Whether both sides would do as well for marks in which 1 is right as for predictions."""
+def may_be_marks(*sides: Side) -> bool:
+    """Whether every side would do as well for marks in which 1 is right as for predictions."""
     return all(
         any(
             reads_both_ways(y, run) and y.mean() > 0.5
             for y, run in zip(side.labels, side.predictions, strict=True)
         )
-        for side in (a, b)
+        for side in sides
     )
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #d9f53f45
-def macro_f1(y: NDArray[Any], predicted: NDArray[Any]) -> float:
-    """The mean F1 of the classes in `y`."""
-    classes, truth, sizes = np.unique(y, return_inverse=True, return_counts=True)
-    said = np.searchsorted(classes, predicted).clip(max=len(classes) - 1)
-    answers = np.bincount(said, classes[said] == predicted, len(classes))
-    return float(np.mean(2 * np.bincount(truth, predicted == y) / (sizes + answers)))
+def _decoded(side: Side) -> Side:
+    """`side` with the names of its classes in place of their codes."""
+    if not side.class_names:
+        return side
+    names = np.array(side.class_names)
+    said = [names[run] if run.dtype.kind in "iu" else run for run in side.predictions]
+    return Side(side.name, [names[y] for y in side.labels], said, side.keys)
 
 
-def weigh_classes(a: Side, b: Side) -> Classes | None:
-    """How both sides do when every class counts alike; None if there is only one."""
-    sizes = np.unique(a.labels[0], return_counts=True)[1]
-    if len(sizes) < 2:
-        return None
-    first, second = (np.mean([*map(macro_f1, side.labels, side.predictions)]) for side in (a, b))
-    return Classes((float(first), float(second)), len(sizes), bool(sizes.max() >= 2 * sizes.min()))
+def check_sides(
+    sides: Sequence[Side], metric: Metric, grouped: bool, marks: bool | None
+) -> list[Side]:
+    """`sides` as `metric` takes them."""
+    if marks and metric.name not in ("accuracy", "mean"):
+        raise InputError(
+            f"Marks of right and wrong do not say what was predicted, which {metric.label} needs. "
+            "Give the predictions, or compare by accuracy."
+        )
+    if metric.takes == "tags" and not grouped:
+        raise InputError(
+            f"{metric.label} needs to know where sentences end. Name each word's sentence with "
+            "--group (in Python, groups=, or give a list of tags for each sentence)."
+        )
+    if metric.takes in ("tags", "anything"):
+        return [_decoded(side) for side in sides]
+    if metric.takes == "values":
+        return list(sides)
+    if metric.name != "accuracy" and any((y == y[0]).all() for s in sides for y in s.labels):
+        raise InputError(
+            f"All the test examples are of one class, and {metric.label} needs two. Give the true "
+            "labels of a whole test set, or compare by accuracy."
+        )
+    if metric.takes == "scores":
+        check_labelled(*sides)
+        return list(sides)
+    sides = settle_marks(sides, marks)
+    for side in sides if marks is None else ():
+        _refuse_swapped(side)
+    return sides
+
+
+def check_direction(sides: Sequence[Side], tallies: Sequence[Tally], label: Any) -> None:
+    """Refuse scores that run against the class that they were only taken to be for."""
+    for side, tally in zip(sides, tallies, strict=True):
+        error = float(tally.influence @ tally.influence + tally.step**2) ** 0.5
+        if tally.score + 3 * error < 0.5 or max(each.score for each in tallies) + error < 0.5:
+            raise InputError(
+                f"The scores of {side.name} are lower for the class {label!r} than for the other "
+                f"(AUC {tally.score:.2f}). Give every system's scores for one class, and name it "
+                "with --positive (in Python, positive=)."
+            )
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #0445ad2e
-def side_notes(side: Side, tally: Tally) -> list[str]:
+def side_notes(side: Side, tally: Tally, metric: Metric) -> list[str]:
     """Cautions about one method's runs."""
     notes = []
     runs, distinct = len(tally.identities), len(set(tally.identities))
@@ -174,6 +221,10 @@ def side_notes(side: Side, tally: Tally) -> list[str]:
         notes.append(f"{side.name} has {runs} runs, {distinct} distinct. Copies add no evidence.")
     if distinct == 2:
         notes.append(f"Two runs say little about the seed noise of {side.name}. Use three or more.")
+    if metric.takes == "scores" and all(map(is_binary, side.predictions)):
+        notes.append(f"{side.name} holds only 0 and 1. Scores that were cut have a lower AUC.")
+    if metric.takes != "labels":
+        return notes
     classes = np.unique(np.concatenate([*{id(y): y for y in side.labels}.values()]))
     predicted = np.concatenate(side.predictions)
     unknown = np.setdiff1d(np.unique(predicted), classes)
@@ -182,6 +233,8 @@ def side_notes(side: Side, tally: Tally) -> list[str]:
         shown = ", ".join(repr(label[:40] if isinstance(label, str) else label) for label in labels)
         more = f" and {unknown.size - 3:,} more" * (unknown.size > 3)
         notes.append(f"{side.name} predicts {shown}{more}, which no test example has as its label.")
+        if metric.name == "macro-f1":
+            notes[-1] += " As in scikit-learn, each such answer is a class with an F1 of 0."
     return notes
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #4a31d096
@@ -198,6 +251,14 @@ def remedies(result: Comparison) -> list[str]:
     ]
     if result.may_be_marks:
         notes.append(MARKS_REMEDY)
+    if result.scarcity:
+        notes.append("Test on more examples of the small classes, or merge them.")
+    first, second = result.accuracies
+    if result.metric.name == "macro-f1" and (first - second) * result.difference < 0:
+        notes.append(
+            f"{result.names[first < second]} leads in accuracy, where large classes count for more "
+            f"({max(first, second):.2%} against {min(first, second):.2%})."
+        )
     if (side := result.may_collapse) is not None:
         name, runs = result.names[side], result.seeded[side]
         notes.append(
@@ -206,7 +267,111 @@ def remedies(result: Comparison) -> list[str]:
         )
     return notes
 
-# %% ../../../nbs/toolkit/stats/designs.ipynb #895355a9
+# %% ../../../nbs/toolkit/stats/designs.ipynb #5d5c0d04
+@dataclass(frozen=True)
+class Scoring:
+    """Any number of methods, measured by one metric."""
+
+    sides: Sequence[Side]
+    tallies: Sequence[Tally]
+    seeds: Sequence[int]  # each side's distinct runs, or 0 where no seed is at work
+    metric: Metric
+    positive: Any
+    groups: int | None
+
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        """Of the classes, if labels were predicted."""
+        labels = self.sides[0].labels[0] if self.metric.takes == "labels" else np.empty(0)
+        return np.unique(labels, return_counts=True)[1]
+
+    def classes(self) -> Classes | None:
+        """How each side does by both common metrics; None unless there are two classes."""
+        if len(self.sizes) < 2:
+            return None
+        accuracy, f1 = (
+            tuple(float(np.mean([*map(score, s.labels, s.predictions)])) for s in self.sides)
+            for score in (lambda y, said: np.mean(y == said), macro_f1)
+        )
+        return Classes(
+            accuracy, f1, len(self.sizes), bool(self.sizes.max() >= 2 * self.sizes.min())
+        )
+
+    def notes(self) -> list[str]:
+        each = zip(self.sides, self.tallies, strict=True)
+        return [note for side, tally in each for note in side_notes(side, tally, self.metric)]
+
+    def compare(self, i: int, j: int, margin: float = 0.0, paired: bool = False) -> Comparison:
+        """Side `i` against side `j`, as yet without notes."""
+        a, b, seeds = self.tallies[i], self.tallies[j], (self.seeds[i], self.seeds[j])
+        guess = 1 / len(self.sizes) if a.share and len(self.sizes) > 1 else None
+        return Comparison(
+            names=(self.sides[i].name, self.sides[j].name),
+            scores=(a.score, b.score),
+            runs=(len(a.scores), len(b.scores)),
+            examples=(a.examples, b.examples),
+            groups=self.groups,
+            margin=float(margin),
+            noise=difference_noise(a, b, paired_seeds=paired),
+            paired_seeds=paired,
+            one_run=(seeds[0] == 1, seeds[1] == 1),
+            seeded=(seeds[0] * (seeds[0] > 1), seeds[1] * (seeds[1] > 1)),
+            metric=self.metric,
+            chance=(guess or a.chance, guess or b.chance),
+            scarce=max(a.scarce, b.scarce),
+        )
+
+# %% ../../../nbs/toolkit/stats/designs.ipynb #79ef5176
+def score_sides(
+    sides: Sequence[Side],
+    metric: MetricLike,
+    positive: Any,
+    grouped: bool,
+    deterministic: Sequence[bool],
+    marks: bool | None,
+    seed: int,
+) -> Scoring:
+    """Check and measure every side."""
+    metric = find_metric(metric)
+    sides = check_sides(sides, metric, grouped, marks)
+    first, by_class = sides[0], all(side.predictions[0].ndim > 1 for side in sides)
+    chosen = choose_positive(metric, first.labels[0], by_class, positive, first.class_names)
+    numbered, count = number_keys([keys for side in sides for keys in side.keys])
+    groups = iter(numbered)
+    tallies = [
+        tally_runs(
+            s.labels, s.predictions, [next(groups) for _ in s.keys], count, metric, chosen, seed
+        )
+        for s in sides
+    ]
+    if chosen is not None:
+        label = first.class_names[chosen] if first.class_names else chosen
+        if metric.takes == "scores" and positive is None:
+            check_direction(sides, tallies, label)
+        if metric.takes != "scores" or len(np.unique(first.labels[0])) > 2:
+            metric = replace(metric, label=f"{metric.label} for {label!r}")
+    if metric.takes == "anything" and metric.function:
+        runs = [(side.labels[0], side.predictions[0]) for side in sides]
+        metric = replace(metric, loss=metric.loss or is_loss(metric.function, runs))
+    each = zip(tallies, deterministic, strict=True)
+    seeds = [0 if steady else len(set(tally.identities)) for tally, steady in each]
+    return Scoring(sides, tallies, seeds, metric, chosen, count if grouped else None)
+
+
+def _pairing(scoring: Scoring, paired_seeds: bool) -> Pairing:
+    """The runs of two sides on one test set, in little memory, since a report keeps many."""
+
+    def packed(values: Any) -> NDArray[Any]:
+        array = np.asarray(values)
+        small = array.dtype.kind == "i" and array.min() >= 0 and array.max() < 128
+        return array.astype(np.int8) if small else array
+
+    a, b = scoring.sides
+    runs, group = (packed(a.predictions), packed(b.predictions)), a.keys[0]
+    known = scoring.metric, scoring.positive, a.labels[0], runs, group, paired_seeds, a.class_names
+    return Pairing((a.name, b.name), *known)
+
+
 def compare_sides(
     a: Side,
     b: Side,
@@ -217,9 +382,12 @@ def compare_sides(
     paired_seeds: bool,
     deterministic: tuple[bool, bool] = (False, False),
     marks: bool | None = None,
+    metric: MetricLike = "accuracy",
+    positive: Any = None,
+    seed: int = 0,
 ) -> Comparison:
     """Compare two methods, counting seeds and test groups as random."""
-    check_share(margin, "margin", "0.005 is half a point of accuracy", zero=True)
+    check_gap(margin, "margin", find_metric(metric), zero=True)
     runs = len(a.labels), len(b.labels)
     if paired_seeds and runs[0] != runs[1]:
         raise InputError(
@@ -228,29 +396,13 @@ def compare_sides(
         )
     if np.shape(deterministic) != (2,):
         raise InputError("Say of both sides whether they are deterministic, as in (False, True).")
-    a, b = settle_marks(a, b, marks)
-    for side in (a, b) if marks is None else ():
-        _refuse_swapped(side)
-    numbered, count = number_keys([*a.keys, *b.keys])
-    first = tally_runs(a.labels, a.predictions, numbered[: runs[0]], count)
-    second = tally_runs(b.labels, b.predictions, numbered[runs[0] :], count)
-    # The distinct runs of each side, or none where no seed is at work.
-    seeds_a = 0 if deterministic[0] else len(set(first.identities))
-    seeds_b = 0 if deterministic[1] else len(set(second.identities))
-    result = Comparison(
-        names=(a.name, b.name),
-        accuracies=(float(first.accuracies.mean()), float(second.accuracies.mean())),
-        runs=runs,
-        examples=(first.examples, second.examples),
-        groups=count if grouped else None,
-        margin=float(margin),
-        noise=difference_noise(first, second, paired_seeds=paired_seeds),
+    scoring = score_sides([a, b], metric, positive, grouped, deterministic, marks, seed)
+    doubted = marks is None and scoring.metric.takes == "labels"
+    result = replace(
+        scoring.compare(0, 1, margin, paired_seeds),
         same_examples=same_examples,
-        paired_seeds=paired_seeds,
-        one_run=(seeds_a == 1, seeds_b == 1),
-        seeded=(seeds_a * (seeds_a > 1), seeds_b * (seeds_b > 1)),
-        classes=weigh_classes(a, b),
-        may_be_marks=marks is None and may_be_marks(a, b),
+        classes=scoring.classes(),
+        may_be_marks=doubted and may_be_marks(*scoring.sides),
+        pairing=_pairing(scoring, paired_seeds) if same_examples else None,
     )
-    notes = [*side_notes(a, first), *side_notes(b, second)]
-    return replace(result, notes=(*notes, *remedies(result)))
+    return replace(result, notes=(*scoring.notes(), *remedies(result)))

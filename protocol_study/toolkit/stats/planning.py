@@ -14,8 +14,9 @@ import numpy as np
 
 from ..display import Shown
 from ..errors import InputError
-from .comparison import Comparison, points
+from .comparison import Comparison
 from .correctness import check_share
+from .metrics import ACCURACY, Metric
 from .variance import Noise, SeedNoise
 
 # %% ../../../nbs/toolkit/stats/planning.ipynb #808f1509
@@ -26,6 +27,7 @@ class Sources:
     shared: float
     seeds: Sequence[tuple[float, float]]  # (real, luck) for each method that has seeds
     groups_per_example: float = 1.0
+    fading: float = 2.0  # imaginary examples and bias, which fall with the square of the size
 
     def noise(self, seeds: int, examples: int) -> Noise:
         """The noise to expect from so many seeds and examples."""
@@ -33,16 +35,16 @@ class Sources:
             SeedNoise((real + luck / examples) / seeds, luck / examples / seeds, seeds, seeds - 1)
             for real, luck in self.seeds
         ]
-        test = self.shared / examples + sum(part.luck for part in parts) + 2 / examples**2
+        test = (self.shared + self.fading / examples) / examples + sum(part.luck for part in parts)
         return Noise(test, examples * self.groups_per_example, parts)
 
 # %% ../../../nbs/toolkit/stats/planning.ipynb #d373167d
 def measured_sources(pilot: Comparison) -> Sources:
     """The sources of noise that `pilot` shows."""
     noise, examples = pilot.noise, min(pilot.examples)
-    shared = max(noise.test - sum(part.luck for part in noise.seeds), 0.0) * examples
+    shared = max(noise.test - noise.fading - sum(part.luck for part in noise.seeds), 0.0) * examples
     seeds = [(part.excess * part.runs, part.luck * part.runs * examples) for part in noise.seeds]
-    return Sources(shared, seeds, noise.groups / examples)
+    return Sources(shared, seeds, noise.groups / examples, noise.fading * examples**2 or 2.0)
 
 
 def guessed_sources(
@@ -80,9 +82,12 @@ class Plan(Shown):
     examples: int | None  # the size of the test set at hand, if there is one
     seeds_needed: int | None  # with that test set
     deterministic: bool  # whether the plan knows of no seed noise
+    metric: Metric = ACCURACY
 
     def headline(self) -> str:
-        goal = f"To find a difference of {points(self.difference)} {self.power:.0%} of the time"
+        size = self.metric.amount(self.difference)
+        size += f" in {self.metric.label}" * (self.metric.name != "accuracy")
+        goal = f"To find a difference of {size} {self.power:.0%} of the time"
         if self.deterministic:
             goal += " between methods that are taken to be deterministic"
         if self.examples is None:

@@ -21,9 +21,9 @@ from protocol_study.report.analysis import analyse
 from protocol_study.report.build import build_report
 from protocol_study.report.chance import chance_limit
 from protocol_study.report.render.quarto import find_quarto, render_html
-from protocol_study.report.render.text import markdown_text
 from protocol_study.report.verdict.conclusion import conclude
 from protocol_study.report.verdict.contenders import shortfall
+from protocol_study.toolkit.display import markdown_text
 from protocol_study.toolkit.errors import InputError
 
 LABELS = ("=1+1", "$x$ <b>y</b> | `z`", "{{< env HOME >}}")
