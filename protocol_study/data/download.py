@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
-from .files import Folders, guard_cache
+from .files import Folders, file_sha256, guard_cache
 from ..toolkit.errors import InputError
 
 # %% ../../nbs/data/download.ipynb #71bb6c44
@@ -52,11 +53,34 @@ def downloaded(remote: Remote, folders: Folders) -> Path:
     return folders.cache / "downloads" / remote.name
 
 # %% ../../nbs/data/download.ipynb #159bbebc
+def _receive(part: Path, url: str, target: str, _: object) -> None:
+    """Complete the file `part` from `url`, and then move it to `target`."""
+    import requests
+    from tqdm import tqdm
+
+    have = part.stat().st_size if part.exists() else 0
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    with requests.get(url, headers=headers, stream=True, timeout=30) as response:
+        if not have or response.status_code != 416:  # which means that nothing is left to send
+            response.raise_for_status()
+            have *= response.status_code == 206
+            total = have + int(response.headers.get("Content-Length", 0))
+            with (
+                part.open("ab" if have else "wb") as file,
+                tqdm(total=total, initial=have, unit="B", unit_scale=True, ncols=79) as bar,
+            ):
+                for chunk in response.iter_content(1 << 16):
+                    bar.update(file.write(chunk))
+    part.replace(target)
+
+# %% ../../nbs/data/download.ipynb #ed6ccc8b
 def fetch(remote: Remote, folders: Folders, *, retries: int = 3) -> Path:
     """The file from the data folder, or else from its address by way of the cache."""
     if found := local_copy(folders, remote.name):
         return found
-    if _OFFLINE.get() and not downloaded(remote, folders).exists():
+    if (path := downloaded(remote, folders)).exists() and file_sha256(path) == remote.sha256:
+        return path
+    if _OFFLINE.get():
         raise InputError(f"{remote.name} is not in {folders.data}.")
     import pooch
 
@@ -69,17 +93,18 @@ def fetch(remote: Remote, folders: Folders, *, retries: int = 3) -> Path:
         urls={remote.name: remote.url},
         retry_if_failed=retries,
     )
+    receive = partial(_receive, downloads / f".{remote.sha256[:16]}.partial")
+    guard_cache(folders.cache)
     try:
         with FileLock(downloads / ".lock"):
-            path = Path(source.fetch(remote.name, progressbar=True))
+            source.fetch(remote.name, downloader=receive)
     except (OSError, ValueError) as error:
         cause = "its checksum was wrong" if "does not match" in str(error) else str(error)
         raise InputError(
             f"{remote.name} is not in {folders.data}, and downloading {remote.url} failed "
-            f"{retries + 1} times: {cause}. Put the file in that folder, or set "
-            "PROTOCOL_STUDY_DATA to a folder that has it."
+            f"{retries + 1} times: {cause}. Run the same command to go on with it. Or put the "
+            "file in that folder, or set PROTOCOL_STUDY_DATA to a folder that has it."
         ) from error
-    guard_cache(folders.cache)
     return path
 
 

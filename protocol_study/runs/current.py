@@ -24,8 +24,8 @@ from protocol_study.data.vectors import (
     GLOVE_TEXT_SHA256,
     PUBLISHED_GLOVE,
     gives_published_matrices,
+    glove_sha256,
     local_glove,
-    vectors_sha256,
 )
 from .evidence import division, examples
 from .inputs import Inputs
@@ -52,7 +52,9 @@ def stored_records(
     found: dict[str, dict[str, Record]] = {}
     folder = store.root / "trials" / corpus
     for name in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
-        with suppress(OSError, ValueError, TypeError):  # it is named as damaged when it is read
+        with suppress(
+            OSError, ValueError, TypeError, RecursionError
+        ):  # reading it names the damage
             stat = os.stat(path := f"{folder}/{name}/trial.json")  # noqa: PTH116 (far quicker)
             key = path, stat.st_size, stat.st_ctime_ns
             if key not in _STANDS_FOR or _STANDS_FOR[key] in wanted:
@@ -96,7 +98,7 @@ class Circumstances:
     def glove(self) -> str | None:
         """The SHA-256 of this machine's GloVe."""
         path = local_glove(self.machine.folders)
-        return vectors_sha256(path, self.machine.folders) if path else None
+        return glove_sha256(path, self.machine.folders) if path else None
 
     def version(self, library: str) -> Any:
         return self._once(("version", library), lambda: installed(library))

@@ -141,8 +141,9 @@ class Inputs:
         if vectors == "learned":
             train = self.parts["train"]
             return learned_embedding(self.tokens, self.vocabulary, train, dimension, self.folders)
-        path = find_glove(self.folders) if vectors == "glove" else self.base / vectors
-        return file_embedding(path, self.tokens, self.vocabulary, self.folders)
+        glove = vectors == "glove"
+        path = find_glove(self.folders) if glove else self.base / vectors
+        return file_embedding(path, self.tokens, self.vocabulary, self.folders, glove=glove)
 
     def ids(self) -> dict[str, Ids]:
         """Each part as padded rows of word ids."""

@@ -30,8 +30,8 @@ def installed(name: str) -> str | None:
 
 
 def library_versions(also: Iterable[str] = ()) -> dict[str, str]:
-    """The libraries that do a trial's arithmetic."""
-    return {name: metadata.version(name) for name in (*ARITHMETIC, *also)}
+    """The libraries that do a trial's arithmetic, as far as they are installed."""
+    return {name: found for name in (*ARITHMETIC, *also) if (found := installed(name))}
 
 # %% ../../nbs/runs/libraries.ipynb #941da487
 @cache

@@ -62,7 +62,9 @@ def _start_libraries(code: Code) -> None:
         if find_spec("torch"):  # or else the user's own import says what is missing
             import_module("torch")
     elif any(b"keras" in source for source in code.sources.values()):
-        import protocol_study.toolkit.backend  # noqa: F401 (it starts TensorFlow quietly)
+        from protocol_study.toolkit.backend import repeat_on_gpu
+
+        repeat_on_gpu()
 
 
 def _seed_generators(seed: int) -> None:

@@ -55,7 +55,7 @@ def _tenant(store: Store, name: str) -> Tenant:
         record = json.loads((store.study(name) / "manifest.json").read_bytes())
         file = (store.root / record["source"]).resolve() if record.get("source") else None
         return Tenant(file, _marks([(each["corpus"], each["hash"]) for each in record["trials"]]))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return Tenant()
 
 # %% ../../nbs/runs/place.ipynb #a52dbfea

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ..data.files import Folders
 from ..toolkit.errors import InputError, suggest
+from ..toolkit.memory import total_memory
 
 # %% ../../nbs/runs/settings.ipynb #c7d657a8
 SECTION = "protocol-study"
@@ -67,9 +68,8 @@ TRIAL_BYTES = 2 << 30  # the memory set aside for one trial
 def default_workers(threads: int) -> int:
     """How many trials this machine can run at a time."""
     import joblib
-    import psutil
 
-    fitting = psutil.virtual_memory().total // TRIAL_BYTES
+    fitting = total_memory() // TRIAL_BYTES
     return int(max(1, min(joblib.cpu_count() // threads, fitting)))
 
 # %% ../../nbs/runs/settings.ipynb #9045a82c

@@ -39,7 +39,7 @@ def read_record(path: Path) -> dict[str, Any]:
     try:
         record: dict[str, Any] = json.loads(path.read_bytes())
         newer = record["format"] > FORMAT
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise DamagedError(f"{path.name} is missing or cannot be read") from error
     if newer:
         raise InputError(
@@ -263,7 +263,7 @@ class Store:
                 return isinstance(record, dict) and len(_MANIFEST_KEYS & record.keys()) > 2
         except OSError:
             return False
-        except ValueError:
+        except (ValueError, RecursionError):
             pass
         return content.startswith(_MANIFEST_START) or self.has_used(name)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import tarfile
 import threading
 import zipfile
@@ -15,7 +16,7 @@ from protocol_study.data.download import Remote, fetch
 from protocol_study.data.files import Folders
 from protocol_study.toolkit.errors import InputError
 
-CONTENT = b"the whole file\n" * 1000
+CONTENT = b"the whole file\n" * 50_000
 
 
 def sha256(content):
@@ -39,10 +40,15 @@ def serve(monkeypatch):
         def do_GET(self):
             fault, content = state["faults"].pop(0) if state["faults"] else "", state["content"]
             serve.requests += 1
-            self.send_response(503 if fault == "busy" else 200)
+            serve.asked.append(asked := self.headers.get("Range"))
+            status = 503 if fault == "busy" else 200
+            if asked and status == 200 and fault != "no ranges":
+                content = content[int(asked.removeprefix("bytes=").removesuffix("-")) :]
+                status = 206 if content else 416
+            self.send_response(status)
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
-            self.wfile.write({"cut": content[:100], "wrong": content[::-1]}.get(fault, content))
+            self.wfile.write({"cut": content[:100_000], "wrong": content[::-1]}.get(fault, content))
 
         def log_message(self, *arguments):
             pass
@@ -54,7 +60,7 @@ def serve(monkeypatch):
         state.update(content=content, faults=list(faults))
         return Remote(name, f"http://127.0.0.1:{server.server_port}/file", sha256(content))
 
-    serve.requests = 0
+    serve.requests, serve.asked = 0, []
     yield serve
     server.shutdown()
     server.server_close()
@@ -74,13 +80,43 @@ def test_each_kind_of_fault_is_retried(serve, folders):
     assert serve.requests == 4
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("busy", "503"), ("cut", ""), ("wrong", "checksum")])
+@pytest.mark.parametrize(("fault", "cause"), [("busy", "503"), ("wrong", "checksum")])
 def test_a_broken_download_leaves_nothing_behind(serve, folders, fault, cause):
     remote = serve(faults=[fault] * 4)
     with pytest.raises(InputError, match=f"file.txt is not in .*{cause}.*PROTOCOL_STUDY_DATA"):
         fetch(remote, folders)
-    assert not [path for path in folders.cache.rglob("*") if path.is_file() and path.stat().st_size]
+    assert not [path for path in (folders.cache / "downloads").iterdir() if path.stat().st_size]
     assert fetch(remote, folders).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("then", ["", "no ranges"])
+def test_a_cut_download_goes_on_where_it_stopped_even_in_a_later_run(serve, folders, then):
+    remote = serve(faults=["cut"] * 4 + [then])
+    with pytest.raises(InputError, match="same command"):
+        fetch(remote, folders)
+    assert fetch(remote, folders).read_bytes() == CONTENT
+    starts = [int(asked[6:-1]) for asked in serve.asked[1:]]
+    assert serve.asked[0] is None and starts == sorted(set(starts)) and len(starts) == 4
+    assert not list(folders.cache.rglob("*.partial"))
+
+
+@pytest.mark.parametrize("kept", [CONTENT, CONTENT * 2, b"another file"], ids=len)
+def test_whatever_an_earlier_run_left_gives_the_right_file(serve, folders, kept):
+    remote = serve()
+    (folders.cache / "downloads").mkdir(parents=True)
+    (folders.cache / f"downloads/.{remote.sha256[:16]}.partial").write_bytes(kept)
+    assert fetch(remote, folders).read_bytes() == CONTENT
+
+
+def test_other_users_can_read_a_download_and_need_no_lock(serve, folders, monkeypatch):
+    before = os.umask(0o022)
+    try:
+        path = fetch(remote := serve(), folders)
+    finally:
+        os.umask(before)
+    assert path.stat().st_mode & 0o777 == 0o644
+    monkeypatch.setattr("protocol_study.data.download.FileLock", pytest.fail)
+    assert fetch(remote, folders) == path
 
 
 def test_a_download_damaged_later_is_replaced(serve, folders):

@@ -75,7 +75,7 @@ def bench_memory(options: Options) -> dict[str, Any]:
 
     def note(line: str) -> None:
         if line.startswith("["):  # a trial has ended, and the next has not begun
-            (kernel,) = (p for p in psutil.Process().children() if "ipykernel" in str(p.cmdline()))
+            (kernel,) = (p for p in psutil.Process().children() if "die_with" in str(p.cmdline()))
             processes.add(kernel.pid)
             sizes.append(round(kernel.memory_info().rss / 1e6))
 

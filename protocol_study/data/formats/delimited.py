@@ -10,11 +10,14 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from .decoding import lines
 from .format import File
 from .header import Row, familiar_names, gather_rows, table_from_rows
+from .limits import count_ahead
 from .table import Table
 from ...toolkit.errors import InputError, suggest
 
@@ -26,10 +29,9 @@ class _BadQuote(Exception):
     """A row that does not follow the quoting; its argument is the line where it starts."""
 
 
-def _records(text: str, separator: str, quotes: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line number and cells."""
+def _reader(text: str, separator: str, quotes: str) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-    reader = csv.reader(
+    return csv.reader(
         lines(text),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if quotes == "literal" else csv.QUOTE_MINIMAL,
@@ -37,7 +39,11 @@ def _records(text: str, separator: str, quotes: str) -> Iterator[tuple[int, list
         skipinitialspace=True,
         strict=True,
     )
-    start = 1
+
+
+def _records(text: str, separator: str, quotes: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line number and cells."""
+    reader, start = _reader(text, separator, quotes), 1
     try:
         for cells in reader:
             yield start, [cell.strip() for cell in cells]
@@ -103,6 +109,8 @@ def find_separator(text: str, source: str, expected: Sequence[str] = ()) -> str 
 
 # %% ../../../nbs/data/formats/delimited.ipynb #95bc79fa
 def _rows(text: str, separator: str, quotes: str, source: str) -> list[Row]:
+    with suppress(csv.Error):  # reading them will say where
+        count_ahead(text, map(any, _reader(text, separator, quotes)), source)
     return gather_rows(_records(text, separator, quotes), source)
 
 
@@ -216,6 +224,7 @@ def _label_then_text(rows: Sequence[Row], source: str) -> Table:
 
 def whole_lines(text: str, source: str) -> list[Row]:
     """Each line of `text` that is not blank, as a row of one cell."""
+    count_ahead(text, map(str.strip, lines(text)), source)
     return gather_rows(((n, [line.strip()]) for n, line in enumerate(lines(text), 1)), source)
 
 

@@ -4,10 +4,15 @@
 
 # %% auto #0
 __all__ = ['MAX_BYTES', 'MAX_ROWS', 'MAX_COLUMNS', 'MAX_CELLS', 'MAX_TEXT_LENGTH', 'MAX_CLASSES', 'MAX_SPLITS', 'check_size',
-           'check_shape']
+           'check_shape', 'count_ahead']
 
 # %% ../../../nbs/data/formats/limits.ipynb #ecffa45d
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+
 from ...toolkit.errors import InputError
+from ...toolkit.memory import total_memory
 
 # %% ../../../nbs/data/formats/limits.ipynb #097b2284
 MAX_BYTES = 2 * 1024**3  # of one file or folder, unpacked
@@ -19,12 +24,20 @@ MAX_CLASSES = 1_000
 MAX_SPLITS = 20  # values of a split column
 
 # %% ../../../nbs/data/formats/limits.ipynb #4caf787b
+_memory = cache(total_memory)
+
+
 def check_size(size: int, source: str) -> None:
     """Refuse `source` if `size`, its bytes so far, is past the limit."""
     if size > MAX_BYTES:
         raise InputError(
             f"{source} holds more than {MAX_BYTES:,} bytes, which is the limit. "
             "Use a sample of its rows, or remove the columns that you do not need."
+        )
+    if 2 * size > _memory():
+        raise InputError(
+            f"{source} is too large for the {_memory() >> 20:,} MiB of memory that may be used "
+            "here. Use a sample of its rows, or a machine with more memory."
         )
 
 
@@ -39,3 +52,10 @@ def check_shape(rows: int, columns: int, source: str) -> None:
             raise InputError(
                 f"{source} has more than {limit:,} {unit}, which is the limit. {remedy}"
             )
+
+# %% ../../../nbs/data/formats/limits.ipynb #7efa22bf
+def count_ahead(text: str, rows: Iterable[object], source: str) -> None:
+    """Refuse `source` if too many of `rows`, which are read from `text`, are not empty."""
+    if text.count("\n") > MAX_ROWS:
+        filled = islice(filter(None, rows), MAX_ROWS + 2)
+        check_shape(sum(1 for _ in filled) - 1, 1, source)  # one may be a header

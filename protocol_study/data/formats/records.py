@@ -95,6 +95,7 @@ _DECODER = json.JSONDecoder(
 
 def _values(text: str, source: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, and the line on which it starts."""
+    check_shape(text.count("}\n{") + 1, 1, source)  # before any record is kept
     line, start, end = 1, 0, 0
     while (gap := _GAP.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())

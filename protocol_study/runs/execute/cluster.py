@@ -19,7 +19,7 @@ from typing import Any
 
 from ...data.corpora import CORPORA
 from ...data.files import whole_file
-from ...data.vectors import find_glove, vectors_sha256
+from ...data.vectors import find_glove, glove_sha256
 from ..current import Circumstances, objection, other_versions
 from .dispatch import POLL_SECONDS, Attempt, notebook_path
 from .journal import Say
@@ -85,7 +85,7 @@ def order_for(trial: Planned, study: Study, machine: Machine, **rest: Any) -> Or
         declared_seeds=study.conditions[trial.condition].seeds if trial.undeclared else [],
         files={key: str(study.folder / name) for key, name in files.items()},
         function=function,
-        glove=vectors_sha256(find_glove(folders), folders) if reads_glove else "",
+        glove=glove_sha256(find_glove(folders), folders) if reads_glove else "",
         split_hash=trial.split,
         split=wrap(Store(machine.outputs).split(trial.corpus, trial.split)),
         threads=machine.threads,

@@ -28,6 +28,7 @@ from nbclient.exceptions import DeadKernelError
 from .engine import execute_in
 from .kernel import kernel_command, turnover_code
 from ..settings import TRIAL_BYTES
+from ...toolkit.memory import free_memory
 
 # %% ../../../nbs/runs/execute/pool.ipynb #684f1294
 _ALLOCATOR = {
@@ -166,7 +167,7 @@ class Pool:
             now = _installation()
             fit = [kernel for kernel in self._idle if kernel.alive and kernel.installation == now]
             found = next((k for k in reversed(fit) if (k.folder, k.kind) == (folder, kind)), None)
-            short = psutil.virtual_memory().available < TRIAL_BYTES
+            short = free_memory() < TRIAL_BYTES
             kept = [] if short else [kernel for kernel in fit if kernel is not found]
             unwanted = [k for k in self._idle if k is not found and k not in kept]
             self._idle = kept

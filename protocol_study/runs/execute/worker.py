@@ -18,7 +18,7 @@ from pathlib import Path
 from ...data.corpora import CORPORA, load_corpus
 from ...data.files import Folders
 from ...data.user.parts import matching
-from ...data.vectors import find_glove, vectors_sha256
+from ...data.vectors import find_glove, glove_sha256
 from ..current import settle
 from .local import LocalExecutor
 from .messages import Delivery, Order, unwrap, versions, wrap
@@ -102,7 +102,7 @@ def _check_corpus(name: str, folders: Folders) -> None:
 def _check_inputs(order: Order, trial: Planned, folders: Folders) -> None:
     if trial.settings.corpus in CORPORA:
         _check_corpus(trial.settings.corpus, folders)
-    if order.glove and vectors_sha256(path := find_glove(folders), folders) != order.glove:
+    if order.glove and glove_sha256(path := find_glove(folders), folders) != order.glove:
         raise InputError(f"its GloVe, {path}, is not the driver's file. Give both the same one")
 
 

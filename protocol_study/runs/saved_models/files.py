@@ -35,6 +35,7 @@ from ..settings import load_machine
 from ..spec.models import is_pretrained, kind_of
 from ..store import DamagedError, check_kept, files_in, keeps_model, read_record
 from ...toolkit.errors import InputError
+from ...toolkit.installation import NotInstalledError
 from ...training.custom.code import blamed, find_code, is_own, load_module, split_name
 from ...training.custom.pipelines import pipeline_scores
 from ...training.engine import probabilities
@@ -45,10 +46,15 @@ from ...training.result import Fit
 # %% ../../../nbs/runs/saved_models/files.ipynb #2aa0a4d9
 def _open_network(path: Path, names: Mapping[str, Any] | None = None) -> Any:
     from protocol_study.toolkit.backend import keras
+    from protocol_study.toolkit.layers.graph import walk_layers
 
     objects = {name: value for name, value in (names or {}).items() if callable(value)}
     with warnings.catch_warnings(action="ignore"):
-        return keras.saving.load_model(path, objects, compile=False, safe_mode=names is None)
+        model = keras.saving.load_model(path, objects, compile=False, safe_mode=names is None)
+    for _, layer in walk_layers(model):
+        if hasattr(layer, "use_cudnn"):
+            layer.use_cudnn = False
+    return model
 
 
 def _open_arrays(arrays: Arrays) -> Any:
@@ -137,7 +143,7 @@ def _read_recipe(folder: Path) -> dict[str, Any]:
             raise TypeError
     except DamagedError as error:
         raise _damaged(folder, error) from error
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise _damaged(folder, "model.json cannot be read") from error
     return recipe
 
@@ -162,7 +168,7 @@ class Predictor:
         pipeline = self.recipe.get("pipeline") is True
         try:
             return _open_safely(self.folder.absolute() / file, bool(function), pipeline)
-        except (MemoryError, NoExtraError):
+        except (MemoryError, NoExtraError, NotInstalledError):
             raise
         except Exception as error:  # Keras and pickle raise many kinds
             if not function or isinstance(error, zipfile.BadZipFile):

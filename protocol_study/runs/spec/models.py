@@ -56,8 +56,9 @@ class _Network:
     seeded: bool = False
 
     def __post_init__(self) -> None:
-        from protocol_study.toolkit.backend import keras
+        from protocol_study.toolkit.backend import keras, repeat_on_gpu
 
+        repeat_on_gpu()
         if not (self.seeded and self.job.engine == "fast"):
             keras.utils.clear_session(free_memory=False)
             keras.utils.set_random_seed(self.job.seed)
@@ -307,9 +308,10 @@ def tagger(
     learning_rate: Positive = 0.001,
     max_epochs: Count = 30,
 ) -> Fit:
-    from protocol_study.toolkit.backend import keras
+    from protocol_study.toolkit.backend import keras, repeat_on_gpu
     from protocol_study.training.tagging.tagger import fit_tagger
 
+    repeat_on_gpu()
     keras.utils.clear_session(free_memory=False)  # its layers take their names from Keras's count
     return fit_tagger(
         job.inputs.tagged,

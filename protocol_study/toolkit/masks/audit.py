@@ -134,7 +134,8 @@ def check_cudnn(sample: Sample, run: Run, layers: Sequence[Any]) -> list[Finding
             )
             fix = (
                 "Pad at the end, with `pad_sequences(..., padding='post')`, and leave no gaps or "
-                "empty rows; or give each recurrent layer `use_cudnn=False`."
+                "empty rows; or give each recurrent layer `use_cudnn=False`. Keras does not save "
+                "that, so set it again on a model that you load."
             )
             return [
                 Finding(
