@@ -7,7 +7,7 @@ __all__ = ['audit_splits', 'duplicate_clusters', 'audit_history']
 
 # %% ../nbs/03_split_audit.ipynb #2e4de1f7
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,44 +15,52 @@ from numpy.typing import NDArray
 
 from .toolkit.audit import Audit, Finding
 from .toolkit.errors import InputError
+from .toolkit.leakage import column_checks, label_checks
 from .toolkit.leakage import history as alarms
-from .toolkit.leakage import label_checks
 from .toolkit.leakage import row_checks as split_checks
-from .toolkit.leakage.duplicates import Duplicates
+from .toolkit.leakage.column_duplicates import ColumnDuplicates
+from .toolkit.leakage.frames import as_columns
 from .toolkit.leakage.rows import count_labels
 from .toolkit.leakage.swapped_labels import check_swapped
-from .toolkit.leakage.table import read_rows, read_splits
+from .toolkit.leakage.table import find_duplicates, read_splits
 
 # %% ../nbs/03_split_audit.ipynb #1fc4c7c0
 def audit_splits(
     splits: Mapping[str, Any],
-    labels: Mapping[str, Any] | None = None,
-    groups: Mapping[str, Any] | None = None,
+    labels: Mapping[str, Any] | str | None = None,
+    groups: Mapping[str, Any] | str | None = None,
     *,
+    text: str | Sequence[str] | None = None,
     pad: int | str | None = 0,
     similarity: float = 0.8,
     tolerance: float = 0.1,
 ) -> Audit:
     """Judge each split by itself and against the splits before it; the first is for training.
 
-    Rows are texts, token lists or ids padded with `pad`. `labels` and `groups` are keyed like
-    `splits`. Near duplicates have a Jaccard similarity of `similarity` or more, or are far more
-    alike than unrelated rows. A leak is an error when it touches more than the share `tolerance`
-    of a split's rows, or most of one class.
+    Rows are texts, pairs of texts, token lists or ids padded with `pad`. `labels` and `groups` are
+    keyed like `splits`. A split may also be a data frame or a dataset: then `text`, `labels` and
+    `groups` can name its columns. Near duplicates have a Jaccard similarity of `similarity` or
+    more, or are far more alike than unrelated rows. A leak is an error when it touches more than
+    the share `tolerance` of a split's rows, or most of one class.
     """
     if not isinstance(tolerance, int | float | np.floating) or not 0 <= tolerance <= 1:
         raise InputError(f"tolerance is {tolerance!r}. Give a share from 0 to 1, such as 0.1.")
-    table, duplicates = read_splits(splits, labels, groups, pad=pad, similarity=similarity)
+    table, duplicates = read_splits(
+        splits, labels, groups, pad=pad, similarity=similarity, text=text
+    )
     findings: list[Finding] = []
     for position, split in enumerate(table[1:], start=1):
         earlier = table[:position]
         findings += split_checks.check_copy(split, earlier, duplicates)
         findings += split_checks.check_overlap(split, earlier, duplicates, tolerance)
+        findings += column_checks.check_shared(split, earlier, duplicates, tolerance)
+        findings += column_checks.check_stock(split, table[0], duplicates)
         findings += split_checks.check_groups(split, earlier, tolerance)
         findings += split_checks.check_size(split, earlier)
         findings += label_checks.check_unseen(split, table[0])
         findings += label_checks.check_shift(split, table[0])
-        findings += check_swapped(split, table[0], duplicates)
+        fresh = column_checks.unshared(split, table[0], duplicates)
+        findings += check_swapped(fresh, table[0], duplicates)
     for split in table:
         findings += split_checks.check_repeats(split, duplicates, tolerance)
         findings += split_checks.check_empty(split, duplicates)
@@ -61,26 +69,34 @@ def audit_splits(
     findings += split_checks.check_search(table, duplicates)
     sizes = {
         split.name: {"rows": len(split.rows), "labels": count_labels(split.labels or [])}
+        | ({"columns": list(split.columns)} if split.columns else {})
         for split in table
     }
     return Audit(findings, {"splits": sizes})
 
 # %% ../nbs/03_split_audit.ipynb #fbe751a0
 def duplicate_clusters(
-    texts: Any, *, pad: int | str | None = 0, similarity: float = 0.8
+    texts: Any,
+    *,
+    text: str | Sequence[str] | None = None,
+    pad: int | str | None = 0,
+    similarity: float = 0.8,
 ) -> NDArray[np.int64]:
     """An id for each row, shared by rows that a chain of exact or near duplicates joins.
 
-    Ids count from 0 in order of first appearance. Each empty row has an id of its own.
+    Rows of several texts are also joined by a text that they share. Ids count from 0 in order of
+    first appearance. Each empty row has an id of its own.
     """
-    duplicates = Duplicates(read_rows({"texts": texts}, pad, spans=[]), similarity)
+    duplicates = find_duplicates(as_columns({"texts": texts}, text), pad, similarity)[0]
     if not duplicates.search.complete:
         warnings.warn(
             "So many rows resemble one another that some near duplicates may be in different "
             "clusters. Raise the similarity.",
             stacklevel=2,
         )
-    return duplicates.clusters
+    return (
+        duplicates.families() if isinstance(duplicates, ColumnDuplicates) else duplicates.clusters
+    )
 
 # %% ../nbs/03_split_audit.ipynb #cf32cc71
 def audit_history(history: Any) -> Audit:

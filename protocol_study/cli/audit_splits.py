@@ -7,6 +7,7 @@ __all__ = ['audit_splits']
 
 # %% ../../nbs/cli/audit_splits.ipynb #9f9496ab
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
@@ -34,7 +35,7 @@ def audit_splits(
             metavar="FILE", help="Files or folders. If their names do not tell, training first."
         ),
     ],
-    text: options.TextColumn = None,
+    text: options.TextColumns = None,
     label: options.LabelColumn = None,
     group: options.GroupColumn = None,
     split: options.SplitColumn = None,
@@ -44,6 +45,11 @@ def audit_splits(
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
     quotes: options.Quotes = None,
+    tolerance: Annotated[
+        float,
+        typer.Option(metavar="SHARE", help="How much of a split may leak with only a warning."),
+    ] = 0.1,
+    strict: options.Strict = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find duplicates, shared groups and label problems within and between splits.
@@ -54,6 +60,8 @@ def audit_splits(
     from protocol_study.data.user.parts import file_parts
     from protocol_study.toolkit.display import printable
 
+    if not 0 <= tolerance <= 1:
+        raise InputError(f"--tolerance is {tolerance:g}. Give a share from 0 to 1, such as 0.05.")
     divided = len(file_parts(files)) > 1
     if split and divided:
         raise InputError(
@@ -78,7 +86,7 @@ def audit_splits(
 
     from protocol_study.data.user.file_audit import audit_files  # after any refusal: SciPy is slow
 
-    audit = audit_files(data)
+    audit = replace(audit_files(data, tolerance), strict=strict)
     read = "\n".join((file.whole or file).headline() for file in data)
     report = printable(f"{read}\n\n{_sizes(audit.facts['splits'])}\n\n{audit}")
     emit(report, audit.to_dict(), as_json)

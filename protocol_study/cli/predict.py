@@ -69,10 +69,11 @@ def beside(
     return columns
 
 
-def labelled(table: "Table", column: str, model: "Predictor") -> dict[str, Sequence[str]]:
-    """The columns that `predict` writes, for the texts in `column` of `table`."""
-    texts = [cell.strip() for cell in table.cells[column]]
-    filled = list(filter(None, texts))
+def labelled(table: "Table", read: Sequence[str], model: "Predictor") -> dict[str, Sequence[str]]:
+    """The columns that `predict` writes, for the texts in the columns `read` of `table`."""
+    rows = list(zip(*(table.cells[column] for column in read), strict=True))
+    texts = [[cell.strip() for cell in row] for row in rows]
+    filled = list(filter(any, texts))
     if model.recipe["input"] == "words":
         found = {"tags": model.predict(filled)}
     else:
@@ -81,23 +82,26 @@ def labelled(table: "Table", column: str, model: "Predictor") -> dict[str, Seque
             "prediction": [label for label, _ in best],
             "score": [f"{score:.4f}" for _, score in best],
         }
-    answers = {table.unit: list(map(str, table.places)), "text": table.cells[column]}
+    answers = {table.unit: list(map(str, table.places)), "text": list(map(" | ".join, rows))}
     for name, values in found.items():
         each = iter(values)
-        answers[name] = [next(each) if text else "" for text in texts]
-    repeats = column if column == "text" or not table.has_header else None
+        answers[name] = [next(each) if any(text) else "" for text in texts]
+    repeats = read[0] if len(read) == 1 and (read[0] == "text" or not table.has_header) else None
     return beside(answers, {name: cells for name, cells in table.cells.items() if name != repeats})
 
 # %% ../../nbs/cli/predict.ipynb #3d11576b
-def _account(table: "Table", column: str, trial: "StoredTrial") -> str:
+def _account(table: "Table", read: Sequence[str], trial: "StoredTrial") -> str:
     """What was read, and which model answered."""
+    from protocol_study.data.formats.table import listed
     from protocol_study.runs.store import ADDED
 
     rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
-    said = [f"{table.source}: {rows}; text from '{column}'.", *table.notes]
+    names = listed([f"'{column}'" for column in read], 10)
+    said = [f"{table.source}: {rows}; text from {names}.", *table.notes]
     if table.form == "lines" and not table.has_header and len(table.cells) == 1:
         said[0] = f"{table.source}: {rows}; each line is a text."
-    if blank := [row for row, cell in enumerate(table.cells[column]) if not cell.strip()]:
+    texts = zip(*(table.cells[column] for column in read), strict=True)
+    if blank := [row for row, cells in enumerate(texts) if not "".join(cells).strip()]:
         said.append(f"No text, and so no answer: {table.name_rows(blank)}.")
     model = f"Model: {trial.condition}" + f", seed {trial.seed}" * (trial.seed is not None)
     added = trial.folder / ADDED
@@ -123,7 +127,7 @@ def predict(
     outputs: Outputs = None,
     overrides: Overrides = None,
     last_run: LastRun = False,
-    text: options.TextColumn = None,
+    text: options.TextColumns = None,
     encoding: options.Encoding = None,
     separator: options.Separator = None,
     sheet: options.Sheet = None,
@@ -132,9 +136,11 @@ def predict(
 ) -> None:
     """Label each row of a file with a model that a study trained, as CSV."""
     from protocol_study.data.files import whole_file
+    from protocol_study.data.user.labelled import asked_texts
     from protocol_study.own.new_rows import read_rows
     from protocol_study.own.predictor import choose_trial, open_trial
     from protocol_study.runs.results import load_results
+    from protocol_study.training.pretrained.sources import NoExtraError
 
     if out and os.path.lexists(out):
         raise InputError(f"{out} already exists. Remove it, or give --out another name.")
@@ -142,18 +148,24 @@ def predict(
     trial = choose_trial(results, condition, seed)
     model = open_trial(results, trial, trust=trust)
     named = results.manifest.conditions[trial.condition].reading.text
-    table, column = read_rows(
+    table, read = read_rows(
         file,
-        text,
-        [named] if named else [],
+        asked_texts(text),
+        model.columns or asked_texts(named),
         encoding=encoding,
         separator=separator,
         sheet=sheet,
         header_row=header_row,
         quotes=quotes,
     )
-    columns = labelled(table, column, model)
-    print(_account(table, column, trial), file=sys.stderr)
+    try:
+        columns = labelled(table, read, model)
+    except NoExtraError as error:
+        chosen = "" if condition else ", the best on validation,"
+        raise NoExtraError(
+            f"'{trial.condition}'{chosen} cannot be opened. {error} Or choose another --condition."
+        ) from error
+    print(_account(table, read, trial), file=sys.stderr)
     rows = chain([list(columns)], zip(*columns.values(), strict=True))
     if out is None:
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():

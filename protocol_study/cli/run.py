@@ -186,7 +186,7 @@ def run(
     ] = None,
     fresh_kernels: options.FreshKernels = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would run.")] = False,
-    text: options.TextColumn = None,
+    text: options.TextColumns = None,
     label: options.LabelColumn = None,
     group: options.GroupColumn = None,
     split: options.SplitColumn = None,
@@ -205,7 +205,8 @@ def run(
     from protocol_study.sweep import plan_sweep, run_sweep
 
     machine, draft = load_machine(outputs=outputs, workers=workers), None
-    reading = {"text": text, "label": label, "group": group, "split": split, "encoding": encoding}
+    reading: dict[str, Any] = {"text": text[0] if text and len(text) == 1 else text or None}
+    reading |= {"label": label, "group": group, "split": split, "encoding": encoding}
     form = {"separator": separator, "sheet": sheet, "header_row": header_row, "quotes": quotes}
     reading["unlabelled"] = unlabelled
     asked: dict[str, Any] = {"seeds": parse_seeds(seeds), "overrides": overrides or ()}

@@ -15,6 +15,9 @@ from functools import partial
 
 import regex
 
+from .corpus import COLUMN_BREAK
+from .room import fair_shares
+
 # %% ../../nbs/data/cleaning.ipynb #eace5f9d
 _STOP_WORDS = """
     me my myself we our ours ourselves you your yours yourself yourselves he him his himself
@@ -63,7 +66,11 @@ def plain_words(text: str) -> list[str]:
 
 
 def last_words(text: str, count: int | None) -> str:
-    """`text` from the first of its last `count` words."""
+    """`text` from the first of its last `count` words, which its columns share."""
+    if count and len(cells := text.split(COLUMN_BREAK)) > 1:
+        shares = fair_shares([len(_WORD.findall(cell)) for cell in cells], count)
+        kept = (last_words(cell, n) if n else "" for cell, n in zip(cells, shares, strict=True))
+        return COLUMN_BREAK.join(kept)
     starts = [word.start() for word in _WORD.finditer(text)] if count else []
     return text[starts[-count] :] if count and len(starts) > count else text
 

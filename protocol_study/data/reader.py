@@ -27,7 +27,7 @@ from .formats.records import is_json, parse_json
 from .formats.table import Table
 from .formats.tagged import as_sentences
 from .formats.workbook import is_workbook, read_workbook
-from .user.labelled import Labelled, label_tables
+from .user.labelled import Labelled, asked_texts, label_tables
 from .user.split_column import refuse_inner_split
 from ..toolkit.errors import InputError
 
@@ -160,7 +160,7 @@ def read_table(
 # %% ../../nbs/data/reader.ipynb #19e17d83
 def read_labelled_files(
     paths: Sequence[str | Path],
-    text: str | None = None,
+    text: str | Sequence[str] | None = None,
     label: str | None = None,
     group: str | None = None,
     split: str | None = None,
@@ -175,7 +175,7 @@ def read_labelled_files(
     With `as_parts`, each file is in one part, and one that divides its own rows is refused.
     """
     asked = {"text": text, "label": label, "group": group, "split": "" if as_parts else split}
-    expected = [name for name in asked.values() if name]
+    expected = [name for names in asked.values() for name in asked_texts(names)]
 
     def tables() -> Iterator[Table]:
         forms = []
@@ -184,7 +184,7 @@ def read_labelled_files(
             forms.append(table.form)
             if len(forms) == len(paths):
                 check_options(table.source, forms, options)
-            table = as_sentences(table, text, label)
+            table = as_sentences(table, next(iter(asked_texts(text)), None), label)
             check_table(table, {**asked, **options})
             if as_parts and split is None:
                 refuse_inner_split(table)
@@ -196,7 +196,7 @@ def read_labelled_files(
 # %% ../../nbs/data/reader.ipynb #3061c546
 def read_labelled(
     path: str | Path,
-    text: str | None = None,
+    text: str | Sequence[str] | None = None,
     label: str | None = None,
     group: str | None = None,
     split: str | None = None,
@@ -208,8 +208,8 @@ def read_labelled(
     """The examples in a file or folder.
 
     Each column is given by name or by number from 1. With `None` it is sought, and with `""` it
-    is not used. Without `need_label`, a file may have no labels. `unlabelled` is the label that
-    stands for none, such as -1; with `""` every label is a class.
+    is not used. `text` may list several. Without `need_label`, a file may have no labels.
+    `unlabelled` is the label that stands for none, such as -1; with `""` every label is a class.
     """
     columns = (text, label, group, split)
     [data] = read_labelled_files(

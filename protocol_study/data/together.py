@@ -8,16 +8,20 @@ __all__ = ['Numbers', 'SEARCH_VERSION', 'find_units', 'load_units', 'cut_togethe
 # %% ../../nbs/data/together.ipynb #acf19b04
 import warnings
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .corpus import WORD_BREAK, Corpus
+from .corpus import COLUMN_BREAK, WORD_BREAK, Corpus
 from .files import Arrays, Folders, cached, digest
 from .formats.table import listed, quoted
 from ..splits import duplicate_clusters
 from ..toolkit.errors import InputError
-from ..toolkit.leakage.duplicates import by_first_appearance, join
+from ..toolkit.leakage.column_duplicates import ColumnDuplicates
+from ..toolkit.leakage.duplicates import SIMILARITY, by_first_appearance, join
+from ..toolkit.leakage.frames import Columns
+from ..toolkit.leakage.table import find_duplicates
 
 # %% ../../nbs/data/together.ipynb #fa7e1f99
 Numbers = NDArray[np.intp]
@@ -26,21 +30,49 @@ Numbers = NDArray[np.intp]
 SEARCH_VERSION = 4  # raise it when the search finds other duplicates: it names the cached units
 
 
-def find_units(corpus: Corpus, chosen: Numbers | None = None) -> Numbers:
-    """A number for each row, shared by the rows that duplicates and groups join."""
-    texts = [text.split(WORD_BREAK) for text in corpus.texts] if corpus.tagged else corpus.texts
-    everyone = np.arange(len(corpus))
-    with warnings.catch_warnings(action="ignore"):  # the audit reports an incomplete search
-        families = [(everyone, duplicate_clusters(texts))]
-        if chosen is not None and len(chosen) < len(corpus):
-            families.append((chosen, duplicate_clusters([texts[row] for row in chosen])))
+def _ties(corpus: Corpus, rows: Numbers, columns: Sequence[int]) -> Iterator[Numbers]:
+    """Ids for `rows`, from the most that may tie them down to duplicates alone."""
+    texts = [corpus.texts[row] for row in rows]
+    if not corpus.paired:
+        words = [text.split(WORD_BREAK) for text in texts] if corpus.tagged else texts
+        with warnings.catch_warnings(action="ignore"):  # the audit reports an incomplete search
+            clusters = duplicate_clusters(words)
+        yield clusters
+        return
+    cells = Columns.from_rows([text.split(COLUMN_BREAK) for text in texts])
+    found = find_duplicates({"texts": cells}, 0, SIMILARITY)[0]
+    assert isinstance(found, ColumnDuplicates)
+    yield found.families()
+    yield from (found.families(slice(column, column + 1)) for column in columns)
+    yield found.clusters
+
+
+def _joined(corpus: Corpus, families: list[tuple[Numbers, Numbers]]) -> Numbers:
     if corpus.groups is not None:
         numbers: dict[str, int] = {}
         groups = [numbers.setdefault(group, len(numbers)) for group in corpus.groups]
-        families.append((everyone, np.array(groups)))
+        families = [*families, (np.arange(len(corpus)), np.array(groups))]
     members = np.concatenate([rows for rows, _ in families])
     firsts = [rows[np.unique(ids, return_index=True)[1]][ids] for rows, ids in families]
     return by_first_appearance(join(len(corpus), members, np.concatenate(firsts)))
+
+
+def find_units(corpus: Corpus, chosen: Numbers | None = None) -> Numbers:
+    """A number for each row, shared by the rows that duplicates, shared texts and groups join."""
+    searched = [np.arange(len(corpus))]
+    searched += [chosen] if chosen is not None and len(chosen) < len(corpus) else []
+    sizes = np.sum([[*map(len, text.split(COLUMN_BREAK))] for text in corpus.texts[:1000]], axis=0)
+    ties = [_ties(corpus, rows, np.argsort(-sizes, kind="stable").tolist()) for rows in searched]
+    *tighter, loosest = (
+        _joined(corpus, list(zip(searched, ids, strict=True))) for ids in zip(*ties, strict=True)
+    )
+
+    def room(units: Numbers) -> int:
+        """How many of the three parts each class could be in, summed."""
+        apart = np.bincount(np.unique([corpus.y, units], axis=1)[0])
+        return int(np.minimum(apart, 3).sum()) * int(np.bincount(units).max() <= 0.75 * len(units))
+
+    return next((units for units in tighter if room(units) >= room(loosest)), loosest)
 
 
 def load_units(corpus: Corpus, folders: Folders, chosen: Numbers | None = None) -> Numbers:

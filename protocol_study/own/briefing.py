@@ -80,7 +80,7 @@ def _in_files(inputs: Inputs, audit: Mapping[str, Any]) -> Audit:
     fix = "Remove these rows, or let the split be made with `together`."
     if inputs.settings.split == "official":
         fix = "Remove these rows, or give all rows in one file and let the split be made for you."
-    leaks = ("split-overlap", "shared-groups")
+    leaks = ("split-overlap", "shared-groups", "shared-texts")
     findings = [replace(found, fix=fix) if found.code in leaks else found for found in findings]
     findings += reading_findings(each, [data.source for data in each])
     return Audit([*findings, *_doubts(inputs, each)])

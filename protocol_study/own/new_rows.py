@@ -19,10 +19,11 @@ from ..data.formats.decoding import decode, lines, read_bytes
 from ..data.formats.header import familiar_names
 from ..data.formats.limits import check_shape
 from ..data.formats.markdown import ruled_header
-from ..data.formats.table import Table, name_key, quoted, unique_names
+from ..data.formats.table import Table, listed, name_key, quoted, unique_names
 from ..data.reader import FileOptions, check_options, is_text, parse_table, read_table
 from ..data.user.columns import TEXT_NAMES
 from ..data.user.labelled import label_tables
+from ..data.user.text_columns import find_texts
 from ..toolkit.errors import InputError
 
 # %% ../../nbs/own/new_rows.ipynb #ce031e6c
@@ -108,26 +109,36 @@ def _with_blank_rows(sheet: Table) -> Table:
     return replace(sheet, cells=columns, places=places)
 
 # %% ../../nbs/own/new_rows.ipynb #5c363d4e
-def _text_column(table: Table, text: str | None, usual: Sequence[str]) -> str:
-    asked = {"text": text or table.find(*usual), "label": "", "group": "", "split": ""}
-    return label_tables([table], asked, need_label=False)[0].chosen["text"]
+def _text_columns(table: Table, text: Sequence[str], usual: Sequence[str]) -> list[str]:
+    names = list(text) or [name for name in map(table.find, usual) if name]
+    if len(usual) > 1 and not text and len(names) < len(usual):
+        names = names or find_texts(table, table.columns)  # some of the names, and no guess
+    asked = {"text": names, "label": "", "group": "", "split": ""}
+    found = label_tables([table], asked, need_label=False)[0].text_columns
+    if len(found) != max(len(usual), 1):
+        reads = listed([*map(quoted, usual)]) if len(usual) > 1 else "one text"
+        raise InputError(
+            f"{table.source}: the model reads {reads}, and here the text is in "
+            f"{listed([*map(quoted, found)])}. Give --text once for each text that the model reads."
+        )
+    return list(found)
 
 
 def read_rows(
-    path: str, text: str | None = None, usual: Sequence[str] = (), **options: Unpack[FileOptions]
-) -> tuple[Table, str]:
-    """All of a file, and its column of texts: `text`, or else one of the `usual`."""
-    expected, separator = [text] if text else usual, options.get("separator")
+    path: str, text: Sequence[str] = (), usual: Sequence[str] = (), **options: Unpack[FileOptions]
+) -> tuple[Table, list[str]]:
+    """All of a file, and its columns of text: `text`, or else the `usual` ones of the model."""
+    expected, separator = text or usual, options.get("separator")
     if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where access is denied)
         table = read_table(path, **options)
-        return table, _text_column(table, text, usual)
+        return table, _text_columns(table, text, usual)
     source, data = os.fsencode(Path(path)).decode("utf-8", "replace"), read_bytes(path)
     if not is_text(data):
         table = parse_table(data, source, expected=expected, **options)
-        column = _text_column(table, text, usual)
-        return _with_blank_rows(table) if table.form == "xlsx" else table, column
+        columns = _text_columns(table, text, usual)
+        return _with_blank_rows(table) if table.form == "xlsx" else table, columns
     decoded = decode(data, source, options.get("encoding"))
-    described = text or separator or options.get("header_row") or options.get("quotes")
+    described = text or usual[1:] or separator or options.get("header_row") or options.get("quotes")
     unsplit = separator == "none" and not options.get("header_row") and not text
     if (unsplit and not _TABLE_NAME.search(source)) or (
         not described and is_prose(decoded.text, source, expected)
@@ -139,9 +150,9 @@ def read_rows(
         table = Table(
             source, "lines", {"text": texts}, places, has_header=False, notes=decoded.notes
         )
-        return table, _text_column(table, "text", ())
+        return table, _text_columns(table, ["text"], usual)
     table = parse_table(data, source, expected=expected, **options)
-    column = _text_column(table, text, usual)
+    columns = _text_columns(table, text, usual)
     if table.form in ("delimited", "lines"):
         table = _as_written(table, decoded.text, separator)
-    return table, column
+    return table, columns

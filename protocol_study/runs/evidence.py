@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..data.corpora import CORPORA
-from ..data.corpus import WORD_BREAK
+from ..data.corpus import COLUMN_BREAK, WORD_BREAK
 from ..data.files import Arrays, digest, write_arrays, write_json
 from ..data.splitting import check_gate, class_counts
 from ..data.tokens import load_tokens, token_statistics
@@ -25,6 +25,7 @@ from .spec.shared import FILE_SETTINGS, SPLIT_SETTINGS
 from .store import Store
 from ..splits import audit_splits
 from ..toolkit.errors import InputError
+from ..toolkit.leakage.frames import Columns
 
 # %% ../../nbs/runs/evidence.ipynb #b23ef838
 def examples(inputs: Inputs) -> tuple[dict[str, Any], Arrays]:
@@ -70,8 +71,11 @@ def audit_split(inputs: Inputs) -> dict[str, Any]:
         values = [value.split(WORD_BREAK) for value in column] if as_words else column
         return {part: [values[r] for r in rows] for part, rows in inputs.parts.items() if len(rows)}
 
+    texts: dict[str, Any] = by_part(corpus.texts, corpus.tagged)
+    for part, rows in texts.items() if corpus.paired else ():
+        texts[part] = Columns.from_rows([text.split(COLUMN_BREAK) for text in rows])
     return audit_splits(
-        by_part(corpus.texts, corpus.tagged),
+        texts,
         labels=by_part(corpus.labels, corpus.tagged),
         groups=by_part(corpus.groups) if corpus.groups else None,
     ).to_dict() | {"audit_version": AUDIT_VERSION}

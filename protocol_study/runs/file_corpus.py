@@ -16,7 +16,7 @@ from pathlib import Path
 from ..data.corpus import WORD_BREAK, Corpus
 from ..data.formats.table import listed, quoted
 from ..data.splitting import PARTS
-from ..data.user.labelled import Labelled, join_shards
+from ..data.user.labelled import Labelled, join_shards, refuse_other_widths
 from ..data.user.parts import matching
 from ..data.user.split_column import ordered_parts
 from .spec.shared import FILE_SETTINGS, Reading, Shared
@@ -55,7 +55,7 @@ def _groups(files: Sequence[Labelled]) -> list[str] | None:
 
 def as_corpus(files: Mapping[str, Labelled]) -> Corpus:
     """The rows of all `files`, which are keyed by their part."""
-    each = list(files.values())
+    refuse_other_widths(each := list(files.values()))
     texts = [text for data in each for text in data.texts]
     parts = [part for part, data in files.items() for _ in data.texts]
     given = parts if len(each) > 1 else _column_parts(each[0])

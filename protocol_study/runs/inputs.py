@@ -22,11 +22,14 @@ from ..data.files import Folders
 from ..data.splitting import Rows, choose_rows, split_rows
 from ..data.together import check_divisible, load_units
 from protocol_study.data.tokens import (
+    NEXT,
     Ids,
     Tokens,
     Vocabulary,
+    as_prose,
     build_vocabulary,
     encode,
+    last_tokens,
     load_tokens,
 )
 from ..data.vectors import Embedding, file_embedding, find_glove, learned_embedding
@@ -118,7 +121,7 @@ class Inputs:
     def tokens(self) -> Tokens:
         recipe = self.settings.cleaning, self.folders
         tokens = _kept(self.corpus, recipe, lambda: load_tokens(self.corpus, *recipe))
-        if not tokens.words:
+        if not set(tokens.words[:2]) - {NEXT}:
             remedy = "Use `cleaning: any-script`."
             if self.settings.cleaning == "any-script":
                 remedy = "Check which column holds the text."
@@ -157,16 +160,13 @@ class Inputs:
 
     def texts(self) -> dict[str, list[str]]:
         """Each part as cleaned texts, their tokens joined by spaces."""
-        words, start = np.array(self.tokens.words, object), -(self.settings.last_tokens or 0)
-        return {
-            part: [" ".join(words[row[start:]]) for row in self.tokens.of(rows)]
-            for part, rows in self.parts.items()
-        }
+        count = self.settings.last_tokens
+        return {part: last_tokens(self.tokens, rows, count) for part, rows in self.parts.items()}
 
     def prose(self) -> dict[str, list[str]]:
         """Each part for a model with its own tokeniser, cut at the same word as for the others."""
         if self.settings.cleaning != "none":
-            return self.texts()
+            return {part: as_prose(texts) for part, texts in self.texts().items()}
         count, raw = self.settings.last_tokens, self.raw_texts()
         return {part: [last_words(text, count) for text in texts] for part, texts in raw.items()}
 

@@ -164,10 +164,12 @@ def _start(
 
         ids = inputs.ids()
         return ModuleEngine(model, ids["train"], **options), dict(ids)
-    from protocol_study.training.custom.networks import OwnEngine, adapt
+    from protocol_study.training.custom.networks import OwnEngine, adapt, refuse_lost_columns
 
     x = keras_rows(model, inputs)
     adapt(model, inputs.raw_texts()["train"])
+    if inputs.corpus.paired:
+        refuse_lost_columns(model, inputs.corpus.texts)
     return OwnEngine(model, x["train"], **options), x
 
 

@@ -97,7 +97,7 @@ def test_a_first_line_that_may_be_a_header_or_a_text_is_refused(project):
     with pytest.raises(InputError, match="--separator none"):
         read_rows("b.txt")
     assert len(read_rows("b.txt", separator="none")[0]) == 2
-    assert read_rows("b.txt", "please refund")[0]["review"] == ["sorry"]
+    assert read_rows("b.txt", ["please refund"])[0]["review"] == ["sorry"]
     with pytest.raises(InputError, match="--sheet"):
         read_rows("b.txt", separator="none", sheet="1")
 

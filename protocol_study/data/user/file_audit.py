@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..corpus import COLUMN_BREAK
 from ..formats.table import name_places, quoted
 from .labelled import Labelled, join_shards
 from .parts import file_parts, file_roles
@@ -17,6 +18,7 @@ from .split_column import ordered_parts
 from ...splits import audit_splits
 from ...toolkit.audit import Audit, Finding
 from ...toolkit.errors import InputError
+from ...toolkit.leakage.frames import Columns
 from ...toolkit.leakage.row_checks import first_few
 
 # %% ../../../nbs/data/user/file_audit.ipynb #6bb4351c
@@ -29,6 +31,12 @@ class Part:
 
     def take(self, column: Sequence[Any] | None) -> list[Any] | None:
         return None if column is None else [column[row] for row in self.rows]
+
+    def texts(self) -> Columns | list[str]:
+        texts, names = [self.data.texts[row] for row in self.rows], self.data.text_columns
+        if len(names) < 2:
+            return texts
+        return Columns.from_rows([text.split(COLUMN_BREAK) for text in texts], names)
 
     def place(self, position: int) -> int | str:
         return self.data.places[self.rows[position]]
@@ -51,12 +59,15 @@ def located(finding: Finding, parts: Mapping[str, Part]) -> Finding:
     places = [part.place(position) for position in positions]
     details = {**finding.details, "rows": places, "file": part.data.source, "unit": part.data.unit}
     named = f"See {name_places(part.data.unit, places)} of {part.data.source}"
+    if "leaked" in details:
+        details["leaked"] = [part.place(position) for position in details["leaked"]]
     if matches := details.get("matches"):
         pairs = zip(matches["split"], matches["row"], strict=True)
         twins = [parts[name].place(position) for name, position in pairs]
         details["matches"] = {**matches, "row": twins}
         other = parts[matches["split"][0]].data
-        named += f"; {part.data.unit} {places[0]} repeats {other.unit} {twins[0]} of {other.source}"
+        verb = "shares one with" if finding.code == "shared-texts" else "repeats"
+        named += f"; {part.data.unit} {places[0]} {verb} {other.unit} {twins[0]} of {other.source}"
     message = f"{finding.message.removesuffix(first_few(positions))}{named}."
     return replace(finding, message=message, details=details)
 
@@ -88,17 +99,18 @@ def reading_findings(files: Sequence[Labelled], names: Sequence[str]) -> Iterato
         )
 
 # %% ../../../nbs/data/user/file_audit.ipynb #b8ccb87d
-def _audit(parts: Mapping[str, Part]) -> Audit:
+def _audit(parts: Mapping[str, Part], tolerance: float) -> Audit:
     return audit_splits(
-        {name: part.take(part.data.texts) for name, part in parts.items()},
+        {name: part.texts() for name, part in parts.items()},
         {name: part.take(part.data.labels or part.data.tags) for name, part in parts.items()},
         {name: part.take(part.data.groups) for name, part in parts.items()},
+        tolerance=tolerance,
     )
 
 
-def _check_order(parts: Mapping[str, Part], audit: Audit) -> None:
+def _check_order(parts: Mapping[str, Part], audit: Audit, tolerance: float) -> None:
     first, largest = next(iter(parts)), max(parts, key=lambda name: len(parts[name].rows))
-    if first != largest and _audit({largest: parts[largest], **parts}).ok != audit.ok:
+    if first != largest and _audit({largest: parts[largest], **parts}, tolerance).ok != audit.ok:
         small, large = parts[first].data.source, parts[largest].data.source
         raise InputError(
             f"{small} comes first, but {large} is larger, and the verdict depends on which is for "
@@ -106,7 +118,7 @@ def _check_order(parts: Mapping[str, Part], audit: Audit) -> None:
         )
 
 # %% ../../../nbs/data/user/file_audit.ipynb #238da42e
-def audit_files(files: Sequence[Labelled]) -> Audit:
+def audit_files(files: Sequence[Labelled], tolerance: float = 0.1) -> Audit:
     """Audit the splits in `files`, rows without a label included; one file may hold them all."""
     read = [data.whole or data for data in files]
     shards = file_parts([data.source for data in read])
@@ -116,9 +128,9 @@ def audit_files(files: Sequence[Labelled]) -> Audit:
         for name, each in shards.items()
     ]
     parts = _parts(files, names)
-    audit = _audit(parts)
+    audit = _audit(parts, tolerance)
     if len(files) > 1 and not any(file_roles([data.source for data in read])):
-        _check_order(parts, audit)
+        _check_order(parts, audit, tolerance)
     findings = [located(finding, parts) for finding in audit.findings]
     facts = {**audit.facts, "files": [data.to_dict() for data in read]}
     return Audit([*findings, *reading_findings(files, names)], facts)

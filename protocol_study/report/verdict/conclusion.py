@@ -36,13 +36,19 @@ from ...significance import Comparison
 from ...toolkit.errors import InputError
 
 # %% ../../../nbs/report/verdict/conclusion.ipynb #110f51e1
-_LEAKS = {"split-overlap": "repeat a text of", "shared-groups": "share a group with"}
+_LEAKS = {
+    "split-overlap": "repeat a text of",
+    "shared-texts": "share one of their texts with",
+    "shared-groups": "share a group with",
+}
 
 
 def leaks(trial: StoredTrial) -> list[dict[str, Any]] | None:
     """The findings of leaks in the split of `trial`; None if its audit is missing."""
     audit = read_beside(trial.split.folder / "audit.json")
-    return [found for found in audit["findings"] if found["code"] in _LEAKS] if audit else None
+    if not audit:
+        return None
+    return [f for f in audit["findings"] if f["code"] in _LEAKS and f["details"].get("leaked", True)]
 
 
 def split_verdict(analysis: Analysis, trials: list[StoredTrial]) -> Iterator[str]:
@@ -56,7 +62,11 @@ def split_verdict(analysis: Analysis, trials: list[StoredTrial]) -> Iterator[str
         audit = read_beside(first.split.folder / "audit.json")["findings"]
         sure = all(finding["code"] != "search-incomplete" for finding in audit)
         nearly = ", even nearly" if sure else " (near copies were too many to rule out)"
-        yield f"The split is sound: no text occurs in two parts{nearly}{grouped}."
+        halves = any(finding["code"] in ("shared-texts", "stock-texts") for finding in audit)
+        what = "whole example" if halves else "text"
+        yield f"The split is sound: no {what} occurs in two parts{nearly}{grouped}."
+        if halves:
+            yield "Some single texts do, as they recur within training too: the audit counts them."
         return
     shares = [
         f"{len(f['details'].get('rows', ())):,} {f['where']} rows ({f['details']['share']:.1%}) "

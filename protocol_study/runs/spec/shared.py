@@ -10,7 +10,7 @@ __all__ = ['Count', 'Seed', 'Length', 'Share', 'Positive', 'Dropout', 'ClassWeig
 # %% ../../../nbs/runs/spec/shared.ipynb #5ee5bb43
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from ...training.stopping import Monitor
 
@@ -35,10 +35,16 @@ class Strict(BaseModel):
         return {name: getattr(self, name) for name in names}
 
 # %% ../../../nbs/runs/spec/shared.ipynb #f9a53171
+def _one_or_several(names: Any) -> Any:
+    if not isinstance(names, list | tuple):
+        return names
+    return names[0] if len(names) == 1 else tuple(names) or None
+
+
 class Reading(Strict):
     """How to read a corpus that is a file; whatever is left out is detected."""
 
-    text: str | None = None
+    text: Annotated[str | tuple[str, ...] | None, BeforeValidator(_one_or_several)] = None
     label: str | None = None
     group: str | None = None
     split: str | None = None

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['UNSPACED', 'TOKEN', 'ASCII_TOKEN', 'INVISIBLE', 'LONGEST_WORDING', 'MEANINGFUL', 'PUNCTUATION', 'RESIDUE',
            'IN_A_WORD', 'PAD_TOKENS', 'Label', 'Span', 'tokens_of', 'wordings', 'Row', 'is_missing', 'as_text',
-           'in_order', 'read_row', 'name_of', 'group_key', 'quoted_label', 'read_column', 'read_labels', 'count_labels']
+           'column_names', 'in_order', 'read_row', 'name_of', 'group_key', 'quoted_label', 'read_column', 'read_labels',
+           'count_labels']
 
 # %% ../../../nbs/toolkit/leakage/rows.ipynb #3b6fc0b6
 import hashlib
@@ -120,12 +121,25 @@ def as_text(value: str | bytes) -> str:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
+def column_names(values: Any) -> list[Any]:
+    """The columns of a data frame or a dataset. A frame of numbers is rows of ids, and has none."""
+    if isinstance(names := getattr(values, "column_names", None), list):
+        return names
+    if hasattr(values, "columns") and np.asarray(values[:1]).dtype.kind not in "biuf":
+        return list(values.columns)
+    return []
+
+
 def in_order(values: Any, what: str) -> Iterable[Any]:
     """`values` as one item per row, refusing things that iterate over something else."""
     if hasattr(values, "row_splits"):  # TensorFlow's ragged tensors
         values = values.to_list()
-    if hasattr(values, "columns") and np.asarray(values).dtype.kind not in "biuf":
-        raise InputError(f"{what} is a whole table. Pass one column of it.")
+    if names := column_names(values):
+        if len(names) > 1:
+            raise InputError(f"{what} is a whole table. Pass one column of it.")
+        values = values[names[0]]
+    if hasattr(getattr(values, "features", None), "int2str"):  # Hugging Face's class numbers
+        return [None if number == -1 else number for number in values]
     if hasattr(values, "__array__"):
         # An array of a Series of strings would be as wide as its longest text.
         series = hasattr(values, "iloc") and values.ndim == 1

@@ -18,6 +18,8 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from ...data.corpus import COLUMN_BREAK
+from ...data.room import fair_shares
 from ...toolkit.errors import InputError
 from ..engine import Integers
 from .sources import Source, first_line
@@ -128,8 +130,24 @@ class Pieces:
 
     def encode(self, text: str) -> tuple[Integers, bool]:
         """The ids of `text`, and whether it was cut."""
-        found = self.tokenizer.encode(text.encode(errors="replace").decode())
-        return np.array(found.ids or [0], np.int64), bool(found.overflowing)
+        texts, cut = text.encode(errors="replace").decode().split(COLUMN_BREAK), False
+        if len(texts) > 1:
+            texts, cut = self._paired(texts)
+        found = self.tokenizer.encode(*texts)
+        return np.array(found.ids or [0], np.int64), cut or bool(found.overflowing)
+
+    def _paired(self, texts: list[str]) -> tuple[list[str], bool]:
+        spans = [self.tokenizer.encode(text, add_special_tokens=False).offsets for text in texts]
+        sizes = [len(each) for each in spans]
+        shares = fair_shares(sizes, self.limit - self.tokenizer.num_special_tokens_to_add(True))
+        if any(size and share < 1 for size, share in zip(sizes, shares, strict=True)):
+            raise InputError(
+                f"A limit of {self.limit} tokens leaves no room for each of {len(texts)} texts. "
+                "Raise max_tokens."
+            )
+        ends = [each[n - 1][1] if n > 0 else 0 for each, n in zip(spans, shares, strict=True)]
+        first, *rest = (text[:end] for text, end in zip(texts, ends, strict=True))
+        return [first, " ".join(rest)], shares != sizes
 
     def __call__(self, texts: Sequence[str]) -> list[Integers]:
         return [self.encode(text)[0] for text in texts]

@@ -127,9 +127,9 @@ def test_ordinary_tables_are_not_taken_for_other_layouts():
     assert read_labelled(labelled("forms.csv", forms)).labels[:2] == ["I-130", "B-2"]
     records = [{"text": TEXTS[n : n + 2], "label": n % 2} for n in range(0, 30, 3)]
     assert len(read_labelled(save("sentences.json", json.dumps(records)))) == 10
-    titled = [(*row, " ".join(WORDS[n : n + 3])) for n, row in enumerate(ROWS[:30])]
-    data = read_labelled(save("titled.csv", [("review", "label", "title"), *titled]))
-    assert data.texts == TEXTS[:30] and data.notes == ("Did not read the text in 'title'.",)
+    tagged = [(*row, " ".join(WORDS[n : n + 3])) for n, row in enumerate(ROWS[:30])]
+    data = read_labelled(save("tagged.csv", [("review", "label", "keywords"), *tagged]))
+    assert data.texts == TEXTS[:30] and data.notes == ("Did not read the text in 'keywords'.",)
 
 
 def test_the_flag_in_a_refusal_settles_it():
@@ -171,9 +171,7 @@ def test_a_nearly_empty_column_is_never_the_text():
         read_labelled(save("b.csv", [("label", "message"), *(row[1:] for row in rows)]))
 
 
-@pytest.mark.parametrize(
-    "names", [("text", "hypothesis"), ("body", "title"), ("sentence", "frage"), ("text", "other")]
-)
+@pytest.mark.parametrize("names", [("text", "reply"), ("sentence", "kysymys"), ("text", "other")])
 def test_a_second_column_of_text_is_never_dropped_in_silence(names):
     rows = [(TEXTS[n // 3], TEXTS[100 + n][:15], n % 2) for n in range(30)]
     name = save("pairs.csv", [(*names, "label"), *rows])
