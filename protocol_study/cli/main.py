@@ -25,6 +25,7 @@ from .predict import predict
 from .report import report
 from .reproduce import reproduce
 from .run import run
+from .split import split
 from .status import status
 from ..toolkit.display import printable
 from ..toolkit.errors import InputError
@@ -67,6 +68,7 @@ app.command()(report)
 app.command()(predict)
 app.command()(reproduce)
 app.command()(compare)
+app.command()(split)
 audit.command("splits")(audit_splits)
 audit.command("model")(audit_model)
 app.add_typer(audit, name="audit")

@@ -233,6 +233,10 @@ def _choose(
         return checked(Settings, {"model": "", **values}, "--set")
 
     data = read_files(settings(), Path.cwd())
+    columns = {file.text_columns for file in data.files.values()}
+    if data.corpus.paired and len(columns) == 1:
+        reading = {**given.get("reading", {}), "text": list(columns.pop())}
+        chosen["reading"] = Choice("reading", reading, "")
     chosen |= {choice.key: choice for choice in split_choices(data)}
     if not (tagged := data.corpus.tagged):
         chosen[CLEANING.key] = CLEANING

@@ -69,7 +69,7 @@ def _twins(table: Table, columns: Sequence[str]) -> list[str]:
         named = _PART.fullmatch(stem) or stem == "text"
         if phrases or holds_sentences(table, column) or (named and prose_in(table, column)):
             stems.setdefault(stem, []).append(column)
-    families = [same for same in stems.values() if len(same) > 1]
+    families = [same for same in stems.values() if len(set(map(name_key, same))) > 1]
     return min(families, key=lambda same: len(same[0]), default=[])  # not `sentence1_parse`
 
 # %% ../../../nbs/data/user/text_columns.ipynb #9bbed47e

@@ -48,7 +48,9 @@ def leaks(trial: StoredTrial) -> list[dict[str, Any]] | None:
     audit = read_beside(trial.split.folder / "audit.json")
     if not audit:
         return None
-    return [f for f in audit["findings"] if f["code"] in _LEAKS and f["details"].get("leaked", True)]
+    return [
+        f for f in audit["findings"] if f["code"] in _LEAKS and f["details"].get("leaked", True)
+    ]
 
 
 def split_verdict(analysis: Analysis, trials: list[StoredTrial]) -> Iterator[str]:

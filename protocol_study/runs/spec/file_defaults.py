@@ -6,7 +6,9 @@
 __all__ = ['LONGEST', 'LEAST_CAP', 'MOST_POSITIONS', 'length_cap', 'Facts', 'frozen_records', 'suit_data']
 
 # %% ../../../nbs/runs/spec/file_defaults.ipynb #1e211220
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -18,13 +20,14 @@ from ...data.corpora import CORPORA
 from ...data.files import Folders
 from ...data.together import load_units
 from ...data.tokens import load_tokens
-from ..inputs import open_corpus
+from ..inputs import open_corpus, open_files
 from ..settings import Machine
 from .conditions import Settings, used_settings, without_unused
-from .plan import plan_study
+from .plan import corpus_identity, plan_study
 from .schema import Condition, Study
-from .shared import FILE_SETTINGS
+from .shared import FILE_SETTINGS, Reading
 from ..store import DamagedError, Store
+from ...toolkit.errors import InputError
 from ...training.pretrained.sources import MULTILINGUAL
 
 # %% ../../../nbs/runs/spec/file_defaults.ipynb #7ef78e18
@@ -126,9 +129,41 @@ def frozen_records(study: Study, machine: Machine) -> Iterator[dict[str, Any]]:
 def _frozen_settings(study: Study, machine: Machine) -> set[str]:
     return {key for record in frozen_records(study, machine) for key in record["settings"]}
 
+# %% ../../../nbs/runs/spec/file_defaults.ipynb #513b2043
+def _stored_reading(settings: Settings, study: Study, machine: Machine) -> Reading | None:
+    """How `settings` read its files, if that found one column of text where it now finds more."""
+    store = Store(machine.outputs)
+    columns = open_files(settings, study.folder).files["train"].text_columns
+    for column in columns if len(columns) > 1 and study.name in store.studies() else ():
+        reading = settings.reading.model_copy(update={"text": column})
+        alone = settings.model_copy(update={"reading": reading})
+        with suppress(InputError, OSError, ValueError):
+            folder = corpus_identity(alone, False, machine.folders, study.folder)[0]
+            for path in (store.root / "trials" / folder).glob("*/trial.json"):
+                stored = json.loads(path.read_bytes()).get("settings", {})
+                if not stored.get("reading", {}).get("text"):
+                    return reading
+    return None
 
+
+def _as_read_before(study: Study, machine: Machine) -> Study:
+    conditions, known = dict(study.conditions), dict[object, Reading | None]()
+    for name, each in study.conditions.items():
+        if each.settings.corpus not in CORPORA and not each.settings.reading.text:
+            if (
+                files := tuple(each.settings.pick(*FILE_SETTINGS, "reading").values())
+            ) not in known:
+                known[files] = _stored_reading(each.settings, study, machine)
+            if reading := known[files]:
+                settings = each.settings.model_copy(update={"reading": reading})
+                stated = each.stated | {"reading": reading.model_dump(exclude_none=True)}
+                conditions[name] = each.model_copy(update={"settings": settings, "stated": stated})
+    return study.model_copy(update={"conditions": conditions})
+
+# %% ../../../nbs/runs/spec/file_defaults.ipynb #7bb280a2
 def suit_data(study: Study, machine: Machine) -> Study:
     """`study`, with defaults that suit its data in each condition on a user's file."""
+    study = _as_read_before(study, machine)
     known: dict[object, Facts] = {}
     facts: dict[str, Facts] = {}
     for name, condition in study.conditions.items():

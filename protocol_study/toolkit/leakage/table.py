@@ -136,7 +136,7 @@ def find_duplicates(
     parts: Mapping[str, Any], pad: Any, similarity: float
 ) -> tuple[Duplicates, list[list[Span]]]:
     """The duplicates in all `parts`, each rows or `Columns`, and the spans of each one's rows."""
-    columns, widths = {}, []
+    columns, widths = dict[str, Any](), []
     for what, part in parts.items():
         cells = part.cells if isinstance(part, Columns) else {"": part}
         columns |= {what + f"[{name!r}]" * (name != ""): rows for name, rows in cells.items()}
