@@ -168,6 +168,8 @@ def test_it_needs_neither_tensorflow_nor_jupyter(split):
         "atexit.register(lambda: print(*sys.modules)); main(['split', 'a.csv', '--out', 'out'])"
     )
     save("a.csv", ROWS, HEADER)
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, check=True, text=True
+    )
     heavy = {"tensorflow", "keras", "IPython", "jupyter_client", "papermill", "nbformat", "torch"}
     assert "scipy" in done.stdout.split() and not heavy & set(done.stdout.split())

@@ -62,7 +62,9 @@ def test_a_repeated_premise_is_no_label_and_an_explanation_is_no_text():
 
 def test_a_film_s_title_is_not_part_of_its_reviews():
     rows = [(sentence(n % 3, 3), b, y) for n, (_, b, y) in enumerate(pairs(30))]
-    assert read_labelled(save("a.csv", rows, ["title", "review", "label"])).text_columns == ("review",)
+    assert read_labelled(save("a.csv", rows, ["title", "review", "label"])).text_columns == (
+        "review",
+    )
 
 
 def test_a_row_needs_one_of_its_texts_and_files_need_the_same_columns(capsys):
@@ -81,7 +83,9 @@ def test_a_row_needs_one_of_its_texts_and_files_need_the_same_columns(capsys):
 def test_text_can_be_repeated_and_the_gate_tightened(capsys):
     train, test = pairs(60), pairs(20, start=100)
     test[3] = (test[3][0], train[9][0], "no")
-    files = [save(f"{n}.csv", r, ["x", "z", "label"]) for n, r in (("train", train), ("test", test))]
+    files = [
+        save(f"{n}.csv", r, ["x", "z", "label"]) for n, r in (("train", train), ("test", test))
+    ]
     code, said = command(capsys, "audit", "splits", *files)
     assert code == 2 and "Repeat it to read several" in said
     asked = ["audit", "splits", *files, "--text", "x", "--text", "2"]
@@ -120,7 +124,7 @@ def test_a_length_cuts_the_longest_text_first(keep, count_stop_words):
         [*short.split(), NEXT, *["filler"] * 6, NEXT],
         [*["filler"] * 3, NEXT, *["filler"] * 3, NEXT, *short.split()],
     ]
-    assert last_words(texts[0], 5).split() == [*short.split(), "filler", "filler"]
+    assert last_words(texts[0], 7).split() == [*short.split(), *["filler"] * 4]
 
 
 def cued(count=150):

@@ -72,12 +72,12 @@ def _cells(table: Table, rows: Sequence[int]) -> Counter[frozenset[tuple[str, st
 def _holds(path: Path, table: Table, rows: Sequence[int], **options: Any) -> bool:
     roles = options.pop("roles")
     stated = {"encoding": table.encoding} if table.encoding else {}
+    headers: list[dict[str, Any]] = []
     if table.form in ("delimited", "xlsx"):
         above = [int(table.places[0]) - n for n in (1, 2, 3)] if table.has_header else [0]
         headers = [{"header_row": number} for number in above if number >= 0]
-    else:
-        headers = []
-    for more in ({}, stated, *(stated | header for header in headers)):
+    attempts: list[dict[str, Any]] = [{}, stated, *(stated | header for header in headers)]
+    for more in attempts:
         with suppress(InputError):
             again = as_sentences(read_table(path, **options | more), *roles)
             if _cells(again, range(len(again))) == _cells(table, rows):

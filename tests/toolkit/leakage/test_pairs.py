@@ -58,7 +58,9 @@ def test_a_long_premise_with_new_hypotheses_is_no_copy_conflict_or_swap():
 
 
 def test_a_body_under_several_titles_gives_its_label_away():
-    rows = [(sentence(f"{n}{b}", 5), b, y) for _, b, y in pairs(50, words=(1, 40)) for n in range(3)]
+    rows = [
+        (sentence(f"{n}{b}", 5), b, y) for _, b, y in pairs(50, words=(1, 40)) for n in range(3)
+    ]
     random.Random(0).shuffle(rows)
     assert severities(audit(rows[:120], rows[120:])) == {"shared-texts": "error"}
 
@@ -123,7 +125,9 @@ def test_a_table_gives_what_its_lists_do(kind):
     found = audit_splits(tables, groups="film")
     assert [f.details for f in found.findings] == [f.details for f in listed.findings]
     assert not found and found.findings[0].details["rows"] == [2, 3]
-    assert found.facts["splits"]["test"] == listed.facts["splits"]["test"] | {"columns": ["q1", "q2"]}
+    assert found.facts["splits"]["test"] == listed.facts["splits"]["test"] | {
+        "columns": ["q1", "q2"]
+    }
     assert audit_splits(tables, text="q1")
     assert not audit_splits({"train": tables["train"]["q1"], "test": tables["test"]["q2"]})
     assert "shared-groups" in severities(audit_splits(tables, groups="author_name"))
@@ -135,7 +139,9 @@ def test_a_dataset_s_withheld_labels_are_no_class():
     tables = frames()
     tables["test"]["label"] = -1
     found = audit_splits({name: Dataset(frame) for name, frame in tables.items()})
-    assert found.facts["splits"]["test"]["labels"] == {} and "unseen-labels" not in severities(found)
+    assert found.facts["splits"]["test"]["labels"] == {} and "unseen-labels" not in severities(
+        found
+    )
 
 
 def test_a_table_of_ids_and_short_token_lists_are_still_single_texts():
