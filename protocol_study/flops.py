@@ -6,15 +6,14 @@
 __all__ = ['LayerFlops', 'FlopCount', 'count_flops']
 
 # %% ../nbs/07_flops.ipynb #78155314
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .toolkit.backend import keras
 from .toolkit.display import Shown
-from .toolkit.layers.formulas import Cost, call_cost
-from .toolkit.layers.graph import Call, is_container, trace_calls
+from .toolkit.layers.back_ends import watch_prediction
+from .toolkit.layers.costs import Cost, Work
 
 # %% ../nbs/07_flops.ipynb #e740b4d3
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class FlopCount(Shown):
 
     layers: Sequence[LayerFlops]
     length: int | None  # None if the model has no single length
+    shape: tuple[int, ...] | None = None  # of a PyTorch module's input, unless it is (1, length)
 
     @property
     def total(self) -> int:
@@ -67,10 +67,14 @@ class FlopCount(Shown):
             "length": self.length,
             "layers": [asdict(layer) for layer in self.layers],
             "uncounted": self.uncounted,
+            **({} if self.shape is None else {"shape": list(self.shape)}),
         }
 
     def headline(self) -> str:
         example = f"one example of length {self.length:,}" if self.length else "one example"
+        if self.shape is not None:
+            example = f"{example}, in" if self.length else "the whole of"
+            example += f" an input of shape {self.shape}"
         count = f"{self.total:,} FLOPs for {example} ({self.multiply_adds:,} multiply-adds)."
         if self.uncounted:
             return f"At least {count} Not fully counted: {', '.join(self.uncounted)}."
@@ -87,23 +91,13 @@ def _row(layer: LayerFlops) -> dict[str, object]:
     formula = "; ".join([*working, *layer.missing])
     return {"layer": layer.name, "kind": layer.kind, "FLOPs": flops, "formula": formula}
 
-
-def _fixed_length(calls: Sequence[Call]) -> int | None:
-    """The length of the sequences that a model reads, if they all have the same."""
-    embeddings = [call for call in calls if isinstance(call.layer, keras.layers.Embedding)]
-    ids = [shape for call in embeddings for shape in call.inputs if len(shape) == 2]
-    vectors = [shape for shape in calls[-1].inputs if len(shape) == 3]
-    lengths = {shape[1] for shape in ids + vectors}
-    return lengths.pop() if len(lengths) == 1 else None
-
 # %% ../nbs/07_flops.ipynb #afe897dd
-def _line(path: str, calls: Sequence[Call]) -> LayerFlops:
-    repeated = Counter(map(call_cost, calls))
-    cost = sum((times * each for each, times in repeated.items()), Cost())
+def _line(work: Work) -> LayerFlops:
+    cost = sum((times * each for each, times in Counter(work.costs).items()), Cost())
     return LayerFlops(
-        name=path,
-        kind=type(calls[0].layer).__name__,
-        calls=len(calls),
+        name=work.name,
+        kind=work.kind,
+        calls=work.calls,
         total=cost.flops.value,
         multiply_adds=cost.multiply_adds,
         activation_flops=cost.activation_flops,
@@ -112,15 +106,13 @@ def _line(path: str, calls: Sequence[Call]) -> LayerFlops:
     )
 
 
-def count_flops(model: keras.Layer, length: int | None = None) -> FlopCount:
-    """Count the FLOPs with which a built Keras model predicts one example of `length` steps."""
-    calls = trace_calls(model, length)
-    by_layer = defaultdict(list)
-    for call in calls:
-        by_layer[id(call.layer)].append(call)
-    lines = []
-    for own in by_layer.values():
-        line = _line(own[0].path, own)
-        if line.total or line.missing or not is_container(own[0].layer):
-            lines.append(line)
-    return FlopCount(lines, int(length) if length else _fixed_length(calls))
+def count_flops(model: Any, length: int | None = None, example: Any = None) -> FlopCount:
+    """Count the FLOPs with which a Keras or PyTorch model predicts one example of `length` steps.
+
+    A PyTorch module may be given an `example` instead: a tensor, or a tuple or a dictionary of
+    its arguments. The count is then of that call, with as many rows as it has.
+    """
+    seen = watch_prediction(model, length, example)
+    lines = [(_line(work), work.container) for work in seen.layers]
+    shown = [line for line, container in lines if line.total or line.missing or not container]
+    return FlopCount(shown, seen.length, seen.shape)

@@ -16,12 +16,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
-from numbers import Integral
 from typing import Any, NoReturn
 from unittest.mock import patch
 
 from ..backend import keras, tf
 from ..errors import InputError
+from .costs import check_length
 
 # %% ../../../nbs/toolkit/layers/graph.ipynb #19de50ab
 def walk_layers(
@@ -47,7 +47,7 @@ def require_built(model: object) -> None:
     """Refuse anything but a built Keras model or layer."""
     if not isinstance(model, keras.Layer):
         raise InputError(
-            f"Expected a Keras 3 model, got {type(model).__name__}. "
+            f"Expected a Keras 3 model or a PyTorch module, got {type(model).__name__}. "
             "Open a saved one with keras.saving.load_model(path)."
         )
     if not model.built:
@@ -118,8 +118,8 @@ def _check_length(model: keras.Layer, length: int | None) -> None:
                 f"'{model.name}' takes sequences of any length, and its cost depends on it. "
                 "Give one, such as length=100."
             )
-    elif isinstance(length, bool) or not isinstance(length, Integral) or length < 1:
-        raise InputError(f"The length must be a whole number of 1 or more, not {length!r}.")
+    else:
+        check_length(length)
 
 # %% ../../../nbs/toolkit/layers/graph.ipynb #0b5f5c49
 def input_specs(model: keras.Layer, length: int | None = None) -> Any:
