@@ -15,7 +15,11 @@ project:
     - nbs/training/fast_engine/cnn.ipynb
     - nbs/training/fast_engine/adam.ipynb
     - nbs/toolkit/layers/graph.ipynb
+    - nbs/toolkit/layers/costs.ipynb
     - nbs/toolkit/layers/formulas.ipynb
+    - nbs/toolkit/layers/pytorch/trace.ipynb
+    - nbs/toolkit/layers/pytorch/operations.ipynb
+    - nbs/toolkit/layers/pytorch/example.ipynb
     - nbs/toolkit/layers/arithmetic.ipynb
     - nbs/toolkit/profiler.ipynb
     - nbs/toolkit/stats/variance.ipynb
@@ -103,7 +107,11 @@ website:
       - section: Inside the toolkit
         contents:
           - nbs/toolkit/layers/graph.ipynb
+          - nbs/toolkit/layers/costs.ipynb
           - nbs/toolkit/layers/formulas.ipynb
+          - nbs/toolkit/layers/pytorch/trace.ipynb
+          - nbs/toolkit/layers/pytorch/operations.ipynb
+          - nbs/toolkit/layers/pytorch/example.ipynb
           - nbs/toolkit/layers/arithmetic.ipynb
           - nbs/toolkit/profiler.ipynb
           - nbs/toolkit/stats/variance.ipynb

@@ -231,30 +231,29 @@ def _has(layer: Any, *names: str) -> Term:
 
 @formula_of("torch.nn", "Embedding", "EmbeddingBag")
 def _torch_embedding(layer: Any) -> Term:
-    return term(layer.num_embeddings) * layer.embedding_dim
+    return term(layer.num_embeddings) * term(layer.embedding_dim)
 
 
 @formula_of("torch.nn", "Linear")
 def _linear(layer: Any) -> Term:
-    return (term(layer.in_features) + _has(layer, "bias")) * layer.out_features
+    return (term(layer.in_features) + _has(layer, "bias")) * term(layer.out_features)
 
 
 @formula_of("transformers.pytorch_utils", "Conv1D")  # GPT-2's dense layer, despite its name
 def _transposed_linear(layer: Any) -> Term:
-    return (term(layer.nx) + 1) * layer.nf
+    return (term(layer.nx) + 1) * term(layer.nf)
 
 
 @formula_of("torch.nn", "Bilinear")
 def _bilinear(layer: Any) -> Term:
-    return (
-        term(layer.in1_features) * layer.in2_features + _has(layer, "bias")
-    ) * layer.out_features
+    pairs = product([layer.in1_features, layer.in2_features])
+    return (pairs + _has(layer, "bias")) * term(layer.out_features)
 
 
 @formula_of("torch.nn.modules.conv", "_ConvNd")  # of any rank, and transposed or not
 def _torch_convolution(layer: Any) -> Term:
     window = product([*layer.kernel_size, layer.in_channels // layer.groups])
-    return (window + _has(layer, "bias")) * layer.out_channels
+    return (window + _has(layer, "bias")) * term(layer.out_channels)
 
 
 @formula_of("torch.nn", "LayerNorm", "RMSNorm")
@@ -279,7 +278,7 @@ def _torch_attention(layer: Any) -> Term:
 def _torch_blocks(layer: Any, inputs: int, state: int) -> Term:
     kinds = {kind.__name__.removesuffix("Cell") for kind in type(layer).__mro__}
     blocks, units = 4 if "LSTM" in kinds else 3 if "GRU" in kinds else 1, term(layer.hidden_size)
-    return blocks * ((term(inputs) + 2 * layer.bias) * units + state * units)
+    return blocks * ((term(inputs) + term(2 * layer.bias)) * units + state * units)
 
 
 @formula_of("torch.nn", "RNNCellBase")
@@ -294,4 +293,4 @@ def _torch_recurrent(layer: Any) -> Term:
         directions * (_torch_blocks(layer, d, state) + term(layer.proj_size) * layer.hidden_size)
         for d in (layer.input_size, directions * state)
     )
-    return first + (layer.num_layers - 1) * later
+    return term(first + (layer.num_layers - 1) * later)

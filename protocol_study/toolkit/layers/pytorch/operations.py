@@ -116,9 +116,8 @@ def _linear(op: Operation) -> Cost:
 @_formula_of("bilinear")
 def _bilinear(op: Operation) -> Cost:
     _, left, right = op.given("weight").shape
-    return op.output.numel() * (
-        multiply_adds((term(left) + 1) * right) + elementwise(op.has("bias"))
-    )
+    unit = multiply_adds((term(left) + 1) * term(right)) + elementwise(op.has("bias"))
+    return int(op.output.numel()) * unit
 
 # %% ../../../../nbs/toolkit/layers/pytorch/operations.ipynb #b1ac098f
 def _step(op: Operation, inputs: int, biased: bool) -> tuple[Cost, int]:
