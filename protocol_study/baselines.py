@@ -21,7 +21,7 @@ from sklearn.svm import LinearSVC
 from .toolkit.errors import InputError
 from .training.characters import CharacterTfidf
 from .training.engine import weigh_classes
-from .training.metrics import accuracy
+from .training.metrics import ACCURACY, Criterion
 from .training.result import Fit
 
 # %% ../nbs/05_baselines.ipynb #9780f4e6
@@ -93,6 +93,7 @@ def fit_classifier(
     tune_c: bool = False,
     C: float = 1.0,
     class_weights: str = "none",
+    tune_by: Criterion = ACCURACY,
 ) -> Fit:
     """Fit on the features `x["train"]` and score the other parts'."""
     if tune_c and C != 1:
@@ -104,7 +105,7 @@ def fit_classifier(
     if tune_c:
         best = max(
             fitted,
-            key=lambda c: accuracy(labels["validation"], _scores(fitted[c], x["validation"])),
+            key=lambda c: tune_by(labels["validation"], _scores(fitted[c], x["validation"])),
         )
     return Fit(
         arrays={part: _scores(fitted[best], x[part]) for part in x if part != "train"},
@@ -123,6 +124,7 @@ def fit_baseline(
     C: float = 1.0,
     ngrams: int | None = None,
     class_weights: str = "none",
+    tune_by: Criterion = ACCURACY,
 ) -> Fit:
     """Fit on `texts["train"]` and score the other parts. The test labels are never read."""
     make_counter, make_classifier = BASELINES[name]
@@ -138,6 +140,6 @@ def fit_baseline(
         part: counter.transform(rows) for part, rows in texts.items() if part != "train" and rows
     }
     options: dict[str, Any] = {"tune_c": tune_c, "C": C, "class_weights": class_weights}
-    fit = fit_classifier(make_classifier, {"train": x, **held}, labels, **options)
+    fit = fit_classifier(make_classifier, {"train": x, **held}, labels, tune_by=tune_by, **options)
     fit.model = make_pipeline(counter, fit.model)
     return fit

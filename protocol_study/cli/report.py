@@ -23,12 +23,14 @@ if TYPE_CHECKING:
 # %% ../../nbs/cli/report.ipynb #b42a12d8
 def show_report(results: "Results") -> None:
     """Write the report of `results`, and print its main table and its place."""
+    from protocol_study.own.briefing import save_quoted_rows
     from protocol_study.report.analysis import Analysis
     from protocol_study.report.build import build_report
     from protocol_study.report.render.quarto import render_html
     from protocol_study.runs.file_corpus import near
 
-    built = build_report(Analysis(results))
+    save_quoted_rows(analysis := Analysis(results))
+    built = build_report(analysis)
     page = built.write()
     print(printable(f"\n{built!r}"), flush=True)
     where = f"{near(page)}"

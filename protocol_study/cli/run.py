@@ -119,13 +119,12 @@ def _introduce(sweep: "Sweep", draft: "Draft | None", *, dry: bool, fresh: bool)
     from protocol_study.own.draft import explained
     from protocol_study.own.estimate import estimate_time
     from protocol_study.runs.place import check_apart
-    from protocol_study.runs.spec.encoders import fetch_encoders
+    from protocol_study.runs.spec.encoders import check_encoders
     from protocol_study.runs.store import Store
     from protocol_study.training.custom.code import is_own
 
     check_apart(sweep.study, Store(sweep.machine.outputs))
-    if dry:
-        fetch_encoders(sweep.study, sweep.machine, [t.condition for t in sweep.left()], dry=True)
+    check_encoders(sweep.study, [trial.condition for trial in sweep.left()])
     briefings = brief(sweep, dry=dry)
     texts = dict.fromkeys(map(repr, briefings))
     for number, text in enumerate(texts, 1):
@@ -159,6 +158,17 @@ def run(
     model: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE.py:FUNCTION", help="With data: add your own model; repeatable."),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="With data: accuracy, macro-f1, balanced-accuracy, f1, mcc, auc or span-f1. By "
+            "default accuracy, or macro-f1 if the classes are unbalanced.",
+        ),
+    ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="With --metric f1: whose F1.")
     ] = None,
     multiverse: Annotated[
         bool, typer.Option("--multiverse", help="With data: does the winner survive other choices?")
@@ -210,7 +220,14 @@ def run(
     form = {"separator": separator, "sheet": sheet, "header_row": header_row, "quotes": quotes}
     reading["unlabelled"] = unlabelled
     asked: dict[str, Any] = {"seeds": parse_seeds(seeds), "overrides": overrides or ()}
-    of_data = {"model": model or None, "multiverse": multiverse or None, **reading, **form}
+    judged = {"metric": metric, "positive": positive}
+    of_data = {
+        "model": model or None,
+        "multiverse": multiverse or None,
+        **judged,
+        **reading,
+        **form,
+    }
     if is_data(names, machine):
         from protocol_study.own.draft import draft_study
 
@@ -219,7 +236,7 @@ def run(
             return not dry_run and (named or multiverse)
 
         asked |= {"download": will_run, "say": lambda line: print(printable(line), flush=True)}
-        asked |= {"multiverse": multiverse, "run_code": not dry_run}
+        asked |= {"multiverse": multiverse, "run_code": not dry_run, **judged}
         draft = draft_study(names, machine, reading=reading | form, models=model or (), **asked)
         sweep = _plan_own(draft, machine, only or ())
     elif flags := [key for key, value in of_data.items() if value is not None]:

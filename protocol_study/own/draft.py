@@ -10,10 +10,12 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 
 from ..data.corpora import CORPORA
@@ -23,13 +25,14 @@ from ..data.user.parts import file_parts, pattern_for
 from protocol_study.own.choices import (
     CLEANING,
     Choice,
+    metric_choices,
     schedule_choices,
     split_choices,
     text_choices,
 )
 from .entrants import classifiers
 from .estimate import unreached_apart
-from .universes import Values, protocol_choices
+from .universes import protocol_choices
 from ..runs.file_corpus import FileCorpus, read_files
 from ..runs.inputs import Inputs
 from ..runs.manifest import read_manifest
@@ -37,19 +40,22 @@ from ..runs.settings import Machine
 from ..runs.spec.conditions import Settings
 from ..runs.spec.effects import check_overrides
 from ..runs.spec.models import MODELS, is_pretrained, kind_of
-from ..runs.spec.schema import Study, checked
+from ..runs.spec.schema import Declaration, Study, checked
 from ..runs.spec.shared import FILE_SETTINGS
 from protocol_study.runs.spec.study import (
     DRAFTED,
+    GIVEN,
     RESERVED,
     named_studies,
     parse_overrides,
     parse_study,
 )
+from ..runs.spec.universes import Values
 from ..runs.store import DamagedError, Store
 from ..toolkit.display import one_line
 from ..toolkit.errors import InputError, suggest
 from ..training.custom import code as own_code
+from ..training.metrics import Criterion
 
 # %% ../../nbs/own/draft.ipynb #fae9c938
 def file_settings(files: Sequence[str]) -> dict[str, str]:
@@ -115,6 +121,9 @@ def _comparisons(conditions: Entries) -> Entries:
     return {f"{a}-vs-{b}": {"a": a, "b": b} for a, b in pairs}
 
 # %% ../../nbs/own/draft.ipynb #8daee965
+_OF_STUDY = ("metric", "positive")  # keys of the study, and not settings
+
+
 def _value(value: Any) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_value(item)}" for key, item in value.items()) + "}"
@@ -146,8 +155,9 @@ def _text(
         lines.append("# It names Python files, and running it runs their code.")
     if any(is_pretrained(own["model"]) for own in conditions.values()):
         lines.append("# It names an encoder, which needs the torch extra and may be downloaded.")
-    lines += [f"title: {_value(title)}", f"seeds: {_value(seeds)}", "", "defaults:"]
-    lines += explained(choices)
+    lines += [f"title: {_value(title)}", f"seeds: {_value(seeds)}"]
+    lines += [line.strip() for line in explained([c for c in choices if c.key in _OF_STUDY])]
+    lines += ["", "defaults:", *explained([c for c in choices if c.key not in _OF_STUDY])]
     lines += block("conditions", conditions)
     lines += ["", "choices:"] if varied else block("comparisons", _comparisons(conditions))
     for choice, levels in varied.items():
@@ -222,8 +232,25 @@ def _check_split(inputs: Inputs, data: FileCorpus) -> None:
         ) from None
 
 
+def _judging(inputs: Inputs, metric: str | None, positive: str | None) -> dict[str, Choice]:
+    corpus, sizes = inputs.corpus, {}
+    if metric:
+        checked(Declaration, {"seeds": [0], "metric": metric}, "--metric")
+    if not corpus.tagged:
+        sizes = dict(zip(corpus.classes, np.bincount(inputs.labels["train"]).tolist(), strict=True))
+    chosen = {choice.key: choice for choice in metric_choices(sizes, metric, positive)}
+    if metric:
+        named = chosen["positive"].value if "positive" in chosen else None
+        Criterion.among(inputs.class_names, metric, named)
+    return chosen
+
+
 def _choose(
-    given: Mapping[str, Any], changes: Mapping[str, Any], machine: Machine
+    given: Mapping[str, Any],
+    changes: Mapping[str, Any],
+    machine: Machine,
+    metric: str | None,
+    positive: str | None,
 ) -> tuple[list[Choice], Inputs]:
     """The settings for the `given` files, and what the models will read."""
     chosen = {key: Choice(key, value, "") for key, value in given.items()}
@@ -242,33 +269,38 @@ def _choose(
         chosen[CLEANING.key] = CLEANING
     inputs = Inputs(settings(), machine.folders, Path.cwd())
     _check_split(inputs, data)
+    chosen |= _judging(inputs, metric, positive)
     if not tagged:
         chosen |= {choice.key: choice for choice in text_choices(inputs)}
     rows, size = len(inputs.parts["train"]), changes.get("batch_size")
-    chosen |= {c.key: c for c in schedule_choices(rows, tagger=tagged, batch_size=size)}
+    monitor = changes.get("monitor", chosen["metric"].value) if "metric" in chosen else "loss"
+    schedule = schedule_choices(rows, tagger=tagged, batch_size=size, monitor=monitor)
+    chosen |= {choice.key: choice for choice in schedule}
     if "C" in changes:
         chosen.pop("tune_c", None)
     if tagged:
         chosen["units"] = Choice("units", 100, "In each direction, as in the tagging study.")
-    chosen |= {key: Choice(key, value, "Given with --set.") for key, value in changes.items()}
+    chosen |= {key: Choice(key, value, GIVEN) for key, value in changes.items()}
     return list(chosen.values()), inputs
 
 # %% ../../nbs/own/draft.ipynb #505de500
 def _vary(
-    choices: list[Choice], conditions: Entries, inputs: Inputs, fixed: Values, threads: int
+    choices: list[Choice],
+    conditions: Entries,
+    inputs: Inputs,
+    fixed: Values,
+    find_unreached: Callable[[Inputs], dict[str, str]] | None,
 ) -> tuple[list[Choice], Entries, Entries]:
-    """The defaults, conditions and choices. With no `threads`, none of the user's code is run."""
+    """The defaults, conditions and choices. `find_unreached` may run the user's code."""
     if inputs.corpus.tagged or fixed.get("stored") == "scores":
         cause = "tags" if inputs.corpus.tagged else "--set stored=scores"
         raise InputError(f"--multiverse reads one label for each text, and cannot go with {cause}.")
-    shared = {choice.key: choice.value for choice in choices}
+    shared = {choice.key: choice.value for choice in choices if choice.key not in _OF_STUDY}
     models = {name: own["model"] for name, own in conditions.items()}
     unreached = {
-        name: unreached_apart(
-            Inputs(Settings(**shared, model=model), inputs.folders, inputs.base), threads
-        )
+        name: find_unreached(Inputs(Settings(**shared, model=model), inputs.folders, inputs.base))
         for name, model in models.items()
-        if threads and own_code.is_own(model)
+        if find_unreached and own_code.is_own(model)
     }
     varied = protocol_choices(inputs, models, fixed, unreached)
     english = "published" in varied.get("cleaning", ())
@@ -288,6 +320,8 @@ def draft_study(
     models: Sequence[str] = (),
     seeds: Sequence[int] = (),
     overrides: Sequence[str] = (),
+    metric: str | None = None,
+    positive: str | None = None,
     multiverse: bool = False,
     run_code: bool = False,
     download: Callable[[str], bool] = lambda model: False,
@@ -300,9 +334,9 @@ def draft_study(
     """
     changes = parse_overrides(overrides)
     seeds = changes.pop("seeds", list(seeds or SEEDS[: 3 if multiverse else None]))
-    if fixed := changes.keys() & {"model", "reading", *FILE_SETTINGS}:
+    if fixed := changes.keys() & {"model", "reading", "positive", *FILE_SETTINGS}:
         raise InputError(
-            f"--set {min(fixed)}: name files, columns and models with their own flags."
+            f"--set {min(fixed)}: name files, columns, classes and models with their own flags."
         )
     for model in models:
         if own_code.is_own(model):
@@ -313,14 +347,14 @@ def draft_study(
     title = " and ".join(_last_name(file) for file in given.values())
     if flags := {key: value for key, value in (reading or {}).items() if value is not None}:
         given["reading"] = flags
-    choices, inputs = _choose(given, changes, machine)
+    choices, inputs = _choose(given, changes, machine, metric, positive)
     usual, asked = _TAGGERS, [model for model in models if model in MODELS]
     if not inputs.corpus.tagged:
         usual = classifiers(inputs, asked, changes, download=download, say=say)
     conditions, varied = _conditions(usual, models), Entries()
     if multiverse:
-        threads = machine.threads * run_code
-        choices, conditions, varied = _vary(choices, conditions, inputs, changes, threads)
+        find = partial(unreached_apart, threads=machine.threads) if run_code else None
+        choices, conditions, varied = _vary(choices, conditions, inputs, changes, find)
     text = _text(f"A study of {title}", list(seeds), choices, conditions, varied)
     path = _place(text, given["corpus"], machine)
     study = parse_study(text, path)

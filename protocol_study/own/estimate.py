@@ -122,15 +122,19 @@ def _linear_seconds(inputs: Inputs) -> float:
     return float(START + tokens * (PER_COUNTED_TOKEN + fits * PER_FITTED_TOKEN))
 
 
+def _start(model: str) -> float:
+    return slowness() * (START_NETWORK if kind_of(model).neural else START)
+
+
 def built_in_cost(inputs: Inputs) -> tuple[float, float]:
     """The seconds that a built-in model takes once, and for each epoch."""
     settings, kind = cast(Settings, inputs.settings), kind_of(inputs.settings.model)
     if kind.neural and is_pretrained(settings.model):  # the way back costs twice the way forward
-        return slowness() * START_NETWORK, slowness() * 3 * _encoding_seconds(inputs, "train")
+        return _start(settings.model), slowness() * 3 * _encoding_seconds(inputs, "train")
     if kind.neural:
-        return slowness() * START_NETWORK, slowness() * _epoch_seconds(inputs)
+        return _start(settings.model), slowness() * _epoch_seconds(inputs)
     if kind.tags:
-        return slowness() * START, 0.0
+        return _start(settings.model), 0.0
     return slowness() * _linear_seconds(inputs), 0.0
 
 # %% ../../nbs/own/estimate.ipynb #55c30d3e
@@ -216,10 +220,6 @@ def _usual_epochs(inputs: Inputs) -> int:
         return settings.max_epochs
     to_best = math.ceil(600 * settings.batch_size / len(inputs.parts["train"]))
     return min(settings.max_epochs, max(to_best + settings.patience, settings.fixed_epoch or 0))
-
-
-def _start(model: str) -> float:
-    return slowness() * (START_NETWORK if kind_of(model).neural else START)
 
 
 def _saved_warm(trials: Sequence[Planned], workers: int) -> float:

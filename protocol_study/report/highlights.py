@@ -29,20 +29,22 @@ def _audit(analysis: Analysis) -> Sentences:
 
 def _highest(analysis: Analysis) -> Sentences:
     corpora: dict[str, list[Row]] = {}
+    measure, mean = analysis.measure, f"{analysis.measure.column}_mean"
     for row in by_condition(analysis).records:
         if row["n"]:
             corpus = analysis.trials[row["condition"]][0].split.record["corpus"]
             corpora.setdefault(corpus, []).append(row)
     for corpus, rows in corpora.items():
-        best = max(rows, key=lambda row: row["accuracy_mean"])
-        score = f"{best['accuracy_mean']:.2%}, by {best['condition']} (n = {best['n']})"
-        yield f"The highest mean test accuracy on {corpus} is {score}.", rows
+        best = max(rows, key=lambda row: row[mean])
+        score = f"{measure.shown(best[mean], 'pct2')}, by {best['condition']} (n = {best['n']})"
+        yield f"The highest mean test {measure.label} on {corpus} is {score}.", rows
 
 
 def _spread(analysis: Analysis) -> Sentences:
     if rows := [row for row in by_condition(analysis).records if row["n"] > 1]:
-        widest = max(rows, key=lambda row: row["accuracy_range"])
-        span = f"{widest['accuracy_min']:.2%} to {widest['accuracy_max']:.2%}"
+        measure, key = analysis.measure, analysis.measure.column
+        widest = max(rows, key=lambda row: row[f"{key}_range"])
+        span = " to ".join(measure.shown(widest[f"{key}_{end}"], "pct2") for end in ("min", "max"))
         yield f"The seed matters most in {widest['condition']}, whose runs go from {span}.", rows
 
 
@@ -62,9 +64,11 @@ def _comparisons(analysis: Analysis) -> Sentences:
         made = f"{len(rows)} made, of {len(declared)} declared"
         yield f"Comparisons: {made}; {clear} with p below 0.05 after Holm's correction.", rows
     firm = [row for row in rows if row["verdict"] in ("better", "worse") and not row["caveat"]]
+    measure = analysis.measure
+    unit = " points" * measure.is_share + f" in {measure.label}" * (not measure.is_accuracy)
     for row in sorted(firm, key=lambda row: -abs(row["difference"]))[:3]:
-        size, low, high = (styled(row[key], "pts2") for key in ("difference", "low", "high"))
-        yield f"{row['a']} against {row['b']}: {size} points (95% from {low} to {high}).", [row]
+        size, low, high = (measure.shown(row[key], "pts2") for key in ("difference", "low", "high"))
+        yield f"{row['a']} against {row['b']}: {size}{unit} (95% from {low} to {high}).", [row]
 
 
 def _replication(analysis: Analysis) -> Sentences:

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullLocator, PercentFormatter
 
 from .analysis import Analysis, Entries
+from .measure import Measure
 from .model_tables import flops, profiler_counts
 from protocol_study.report.render.chart import (
     SKY,
@@ -106,34 +107,37 @@ def profiler(analysis: Analysis) -> Chart:
     )
 
 # %% ../../nbs/report/input_charts.ipynb #3b204c34
-def _draw_cost(figure: Figure, families: dict[str, list[Row]]) -> None:
+def _draw_cost(figure: Figure, families: dict[str, list[Row]], measure: Measure) -> None:
+    mean = f"{measure.column}_mean"
     axes = figure.add_subplot(xscale="log")
     for index, (name, rows) in enumerate(families.items()):
-        x, y = zip(*sorted((row["formula"], row["accuracy_mean"]) for row in rows), strict=True)
+        x, y = zip(*sorted((row["formula"], row[mean]) for row in rows), strict=True)
         axes.plot(x, y, label=name, **series_style(index))
     axes.xaxis.set(major_formatter=EngFormatter(), minor_locator=NullLocator())
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set(xlabel="FLOPs for one text, by formula", ylabel="mean test accuracy")
+    if measure.is_share:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="FLOPs for one text, by formula", ylabel=f"mean test {measure.label}")
     add_legend(figure)
 
 
 @INPUT_CHARTS.add
 def accuracy_by_flops(analysis: Analysis) -> Chart:
-    """What each condition's accuracy costs."""
+    """What each condition's score costs."""
+    measure = analysis.measure
     rows, families = flops(analysis).records, dict[str, list[Row]]()
     for row in rows:
         length = analysis.manifest.conditions[row["condition"]].length
-        point = {key: row[key] for key in ("condition", "formula", "accuracy_mean")}
+        point = {key: row[key] for key in ("condition", "formula", f"{measure.column}_mean")}
         families.setdefault(re.sub(rf"-{length}\b", "", row["condition"]), []).append(point)
     costs = [row["formula"] for row in rows] or [0]
     mixtures = ", ".join(row["condition"] for row in rows if row["mixture"])
     return Chart(
         "accuracy_by_flops",
-        "Accuracy against FLOPs",
+        f"{measure.heading} against FLOPs",
         "A line joins the lengths of one model, the shortest on the left."
         + f" These means include failed runs: {mixtures}." * bool(mixtures),
-        "Chart of mean test accuracy against FLOPs for one text, on a log scale from "
+        f"Chart of mean test {measure.label} against FLOPs for one text, on a log scale from "
         f"{min(costs):,} to {max(costs):,}.",
         families if len(rows) > 1 else {},
-        _draw_cost,
+        lambda figure, numbers: _draw_cost(figure, numbers, measure),
     )

@@ -89,8 +89,9 @@ def flops(analysis: Analysis) -> Table:
     """Each condition's FLOPs, by formula and by profiler."""
     counts = {count["condition"]: count for count in profiler_counts(analysis)}
     source = analysis.source(analysis.store.measurement("profiler"))
+    measure, mean = analysis.measure, f"{analysis.measure.column}_mean"
     rows = [
-        {key: row[key] for key in ("condition", "accuracy_mean", "mixture")}
+        {key: row[key] for key in ("condition", mean, "mixture")}
         | {key: count[key] for key in ("formula", "profiler")}
         | {"ratio": count["formula"] / count["profiler"], "sources": [*row["sources"], source]}
         for row in by_condition(analysis).records
@@ -103,7 +104,7 @@ def flops(analysis: Analysis) -> Table:
         ["condition"],
         {
             "condition": ("Condition", "text"),
-            "accuracy_mean": ("Accuracy", "pct2"),
+            mean: (measure.heading, measure.style("pct2")),
             "mixture": ("", "text"),
             "formula": ("Formula", "num0"),
             "profiler": ("Profiler", "num0"),

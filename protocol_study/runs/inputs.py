@@ -6,7 +6,7 @@
 __all__ = ['Made', 'open_files', 'open_corpus', 'Inputs']
 
 # %% ../../nbs/runs/inputs.ipynb #f6851fe6
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -36,6 +36,7 @@ from ..data.vectors import Embedding, file_embedding, find_glove, learned_embedd
 from .file_corpus import FileCorpus, read_files
 from .spec.shared import SPLIT_SETTINGS, Reading, Shared
 from ..toolkit.errors import InputError
+from ..training.metrics import Criterion
 
 # %% ../../nbs/runs/inputs.ipynb #daa1ea00
 def open_files(settings: Shared, base: Path) -> FileCorpus:
@@ -116,6 +117,32 @@ class Inputs:
                 "row in the training part. Add rows of that class, or remove it."
             )
         return {part: y[rows] for part, rows in self.parts.items()}
+
+    @property
+    def class_names(self) -> list[str]:
+        """The classes, or the tags, by number."""
+        return list(self.tagged.tag_names) if self.corpus.tagged else self.corpus.classes
+
+    def criterion(self, metric: str) -> Criterion:
+        """A validation measure for these classes."""
+        criterion = Criterion.among(self.corpus.classes, metric, self.settings.positive)
+        present = {*self.labels["validation"].tolist()}
+        if (
+            present
+            and metric in ("f1", "auc")
+            and (len(present) < 2 or criterion.positive not in (None, *present))
+        ):
+            raise InputError(
+                f"The validation part of {self.settings.corpus} lacks a class that {metric} needs, "
+                "so nothing can be chosen by it. Add rows of each class there."
+            )
+        return criterion
+
+    def loop_options(self, names: Sequence[str]) -> dict[str, Any]:
+        """The settings `names` for the training loop, which knows a class by its number."""
+        monitor = self.settings.monitor
+        positive = self.criterion(monitor).positive if monitor in ("f1", "auc") else None
+        return self.settings.pick(*names) | {"positive": positive}
 
     @cached_property
     def tokens(self) -> Tokens:

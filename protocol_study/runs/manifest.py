@@ -136,7 +136,13 @@ def guard_study(manifest: Manifest, store: Store) -> None:
         guard(folder, set().union(*files.values()), *_OURS, "/logs/", "/notebooks/")
 
 # %% ../../nbs/runs/manifest.ipynb #35c91f0a
-_OPTIONAL = ("source", "design", "undeclared")  # written only by a study that uses them
+_OPTIONAL = (
+    "source",
+    "design",
+    "undeclared",
+    "metric",
+    "positive",
+)  # written only by a study that uses them
 
 
 def _spare_damaged(store: Store, name: str) -> None:

@@ -185,6 +185,11 @@ def _fit_once(pipeline: Any, inputs: Inputs, seed: int, *, plain: bool) -> Fit:
     return fit
 
 
+def _weighs_itself(model: Any) -> bool:
+    parameters = model.get_params() if hasattr(model, "get_params") else {}
+    return any(value for key, value in parameters.items() if key.endswith("class_weight"))
+
+
 def train_own(
     inputs: Inputs,
     seed: int,
@@ -195,21 +200,27 @@ def train_own(
     """Build and train the model that `inputs.settings` names, if the settings `asked` reach it."""
     code, y, taken = find_code(inputs.settings.model, inputs.base), inputs.labels, set[str]()
     model = build_own(code, inputs, seed, taken)
-    for key, reason in unreached(model, taken, inputs.settings.learning_rate).items():
+    reasons = unreached(model, taken, inputs.settings.learning_rate)
+    for key, reason in reasons.items():
         if key in asked:
             raise refusal(inputs.settings.model, key, reason)
+    noted = {}
+    if class_weights != "none" and "class_weights" in reasons:
+        class_weights, noted = "none", {} if _weighs_itself(model) else {"unweighted": True}
     with blamed(code, "training the model"):
         if not is_network(model):
             plain = "seed" not in taken and may_be_deterministic(code)
-            return _fit_once(model, inputs, seed, plain=plain)
+            fit = _fit_once(model, inputs, seed, plain=plain)
+            fit.details |= noted
+            return fit
         engine, x = _start(model, inputs, class_weights)
         train, validation = ((x[part], y[part]) for part in ("train", "validation"))
-        limits = inputs.settings.pick(*EPOCH_SETTINGS)
+        limits = inputs.loop_options(EPOCH_SETTINGS)
         weights = model if is_keras(model) else engine
         fit = run_epochs(
             weights, engine, train, validation, x["test"], seed=seed, on_epoch=on_epoch, **limits
         )
-    fit.details["input"] = "texts" if x["train"].dtype == object else "ids"
+    fit.details |= {"input": "texts" if x["train"].dtype == object else "ids"} | noted
     if is_keras(model):
         fit.details |= {"head": vars(engine.head), "one_hot": engine.one_hot}
     else:

@@ -43,7 +43,7 @@ from .store import DamagedError, Entry, Store
 from ..toolkit.display import printable
 from ..toolkit.errors import InputError, suggest
 from ..training.custom.code import is_own, split_name
-from ..training.metrics import best_threshold, predicted
+from ..training.metrics import Criterion, best_threshold, predicted
 from ..training.stopping import EPOCH_RULES
 
 # %% ../../nbs/runs/results.ipynb #7ad6a36e
@@ -60,7 +60,14 @@ class StoredSplit:
 
     @property
     def classes(self) -> list[str]:
-        return list(self.record["classes"])
+        """The classes, or a tagger's tags, by number."""
+        tagging = self.record.get("tagging")
+        return list(tagging["tag_names"] if tagging else self.record["classes"])
+
+    def sentences(self, part: str = "test") -> NDArray[Any] | None:
+        """For tagging, the number of each word's sentence."""
+        lengths = self.arrays.get(f"{part}_lengths")
+        return None if lengths is None else np.repeat(np.arange(len(lengths)), lengths)
 
     def ids(self, part: str = "test") -> NDArray[Any]:
         return self.arrays[f"{part}_ids"]
@@ -94,6 +101,8 @@ class StoredTrial:
     folder: Path
     record: dict[str, Any]  # trial.json
     split: StoredSplit
+    metric: str = "accuracy"  # that of the study through which it is read
+    positive: str | None = None
 
     def __repr__(self) -> str:
         return f"StoredTrial({self.condition}, seed {self.seed}, {self.hash})"
@@ -139,9 +148,15 @@ class StoredTrial:
         return self._array(part, reading)
 
     @cached_property
+    def criterion(self) -> Criterion:
+        return Criterion.among(self.split.classes, self.metric, self.positive)
+
+    @cached_property
     def tuned_threshold(self) -> float:
-        """The cut between two classes with the best F1 on validation."""
-        return best_threshold(self.labels("validation"), self.scores("validation"))
+        """The cut between two classes that is best on validation: by the study's metric, or F1."""
+        own = self.metric != "accuracy" and self.criterion.metric.takes == "labels"
+        choose = self.criterion.best_threshold if own else best_threshold
+        return choose(self.labels("validation"), self.scores("validation"))
 
     def predictions(self, part: str = "test", reading: str = "") -> NDArray[Any]:
         """A classifier's predicted classes; `reading` may name another epoch, or be "tuned"."""
@@ -241,8 +256,8 @@ def collect(store: Store, manifest: Manifest) -> Results:
         except DamagedError as error:
             results.damaged.append((listed, str(error)))
         else:
-            trial = StoredTrial(listed.condition, listed.seed, entry.folder, record, split)
-            results.done.append(trial)
+            stored = entry.folder, record, split, manifest.metric, manifest.positive
+            results.done.append(StoredTrial(listed.condition, listed.seed, *stored))
     return results
 
 # %% ../../nbs/runs/results.ipynb #e09a8320

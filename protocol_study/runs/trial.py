@@ -267,4 +267,4 @@ def run_trial(task: Task, on_epoch: OnEpoch | None = None) -> StoredTrial:
                         _train_and_store(task, inputs, store, on_epoch)
     split = store.split(trial.corpus, trial.split)
     stored = entry.folder, entry.read(), StoredSplit(split.folder, split.read())
-    return StoredTrial(trial.condition, trial.seed, *stored)
+    return StoredTrial(trial.condition, trial.seed, *stored, task.study.metric, task.study.positive)

@@ -22,9 +22,9 @@ from protocol_study.training.engine import (
     probabilities,
     trailing_padding,
 )
-from .metrics import predicted
+from .metrics import Criterion, predicted
 from .result import Fit
-from .stopping import Monitor, Stopping, to_minimise
+from .stopping import Stopping, logged_as, to_minimise
 
 # %% ../../nbs/training/epochs.ipynb #244093fe
 def epoch_order(rows: int, *, seed: int, epoch: int) -> Integers:
@@ -100,7 +100,8 @@ def run_epochs(
     max_epochs: int,
     patience: int | None,
     fixed_epoch: int | None,
-    monitor: Monitor = "loss",
+    monitor: str = "loss",
+    positive: int | None = None,  # the class whose F1 is monitored
     stored: str = "scores",
     on_epoch: Callable[[int, dict[str, float]], None] | None = None,
     probe: bool = False,
@@ -117,6 +118,8 @@ def run_epochs(
         said, scores = predicted(validated), {"validation": validated}
         if stored == "labels" or monitor == "macro-f1":
             logs["val_macro_f1"] = macro_f1(validation[1], said)
+        if logged_as(monitor) not in logs:
+            logs[logged_as(monitor)] = Criterion(monitor, positive)(validation[1], validated)
         for name, value in logs.items():
             result.history.setdefault(name, []).append(value)
         if norms:

@@ -26,7 +26,6 @@ from protocol_study.training.stock import (
     find_head,
     is_plain_lstm,
 )
-from .stopping import Monitor
 
 # %% ../../nbs/training/loop.ipynb #caced093
 ENGINES = ("fast", "keras")
@@ -112,7 +111,8 @@ def fit(
     learning_rate: float = 1e-3,
     class_weights: str = "none",
     fixed_epoch: int | None = None,
-    monitor: Monitor = "loss",
+    monitor: str = "loss",
+    positive: int | None = None,
     stored: str = "scores",
     on_epoch: Callable[[int, dict[str, float]], None] | None = None,
 ) -> Fit:
@@ -148,6 +148,7 @@ def fit(
             patience=patience,
             fixed_epoch=fixed_epoch,
             monitor=monitor,
+            positive=positive,
             stored=stored,
             on_epoch=on_epoch,
             probe=is_plain_lstm(model),

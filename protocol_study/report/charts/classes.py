@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ..analysis import Analysis, Entries
-from ..chance import class_names
 from ..render.chart import Chart
 from ..tables.classes import mean_matrix
 from ..verdict.contenders import lineup, scored
@@ -86,7 +85,7 @@ def confusion_matrix(analysis: Analysis) -> Chart:
     matrices = {name: mean_matrix(runs[name]) for name in [baseline, *challengers][:4] if name}
     numbers: dict[str, Any] = {}
     if matrices:
-        names = class_names(runs[next(iter(matrices))][0].split)
+        names = runs[next(iter(matrices))][0].split.classes
         total = np.sum(list(matrices.values()), axis=0)
         used = np.flatnonzero(total.sum(axis=0) + total.sum(axis=1))
         drawn = used[np.argsort(-total.sum(axis=1)[used], kind="stable")]

@@ -30,8 +30,8 @@ def steps(curve: Curve) -> dict[str, list[float]]:
     return {"leads": leads[kept].tolist(), "shares": heights[kept].tolist()}
 
 # %% ../../../nbs/report/multiverse/charts.ipynb #45126921
-def _draw(figure: Figure, corpora: dict[str, dict[str, Any]]) -> None:
-    panels = panel_axes(figure, list(corpora), "lead in accuracy, in points", "reversed, in %")
+def _draw(figure: Figure, corpora: dict[str, dict[str, Any]], metric: str) -> None:
+    panels = panel_axes(figure, list(corpora), f"lead in {metric}, in points", "reversed, in %")
     for axes, lines in zip(panels, corpora.values(), strict=True):
         for (label, line), colour in zip(lines.items(), (BLUE, GREY), strict=True):
             x, y = (100 * np.array(line[key]) for key in ("leads", "shares"))
@@ -60,7 +60,7 @@ def reversal_curves(analysis: Analysis) -> Chart:
         "Each curve is the best fit that never rises, over all pairs of models.",
         "For each corpus, the share of leads that a repeat reverses, against the size of the lead.",
         numbers,
-        _draw,
+        lambda figure, numbers: _draw(figure, numbers, analysis.measure.label),
     )
 
 # %% ../../../nbs/report/multiverse/charts.ipynb #57e19cb2
@@ -81,7 +81,8 @@ def specification_curve(analysis: Analysis) -> Chart:
         "specification_curve",
         "The lead in each universe",
         "Each column is a universe, and the marks below it are its choices.",
-        "The best model's lead in accuracy over its nearest rival, in each universe.",
+        f"The best model's lead in {analysis.measure.label} over its nearest rival, in each "
+        "universe.",
         numbers,
         _draw_pair,
     )

@@ -14,12 +14,14 @@ from itertools import compress, product
 import numpy as np
 
 from ..analysis import Analysis
+from ..chance import constant_score
 from ...runs.results import StoredTrial
 from ...runs.spec.models import is_pretrained
 from ...runs.spec.schema import Design
-from ...toolkit.stats.measures.counts import macro_f1
 from ...toolkit.stats.score_grid import Floats, ScoreGrid
 from ...toolkit.stats.survival import Reversals, examine
+from ...training.metrics import Criterion
+from ...training.stopping import logged_as
 
 # %% ../../../nbs/report/multiverse/grids.ipynb #1eaf077c
 def score(trial: StoredTrial, part: str, metric: str, rule: str = "") -> float:
@@ -27,12 +29,12 @@ def score(trial: StoredTrial, part: str, metric: str, rule: str = "") -> float:
     if not trial.arrays:
         return 0.0
     y, said = trial.labels(part), trial.predictions(part, metric if rule == "score" else rule)
-    return float(np.mean(y == said)) if metric == "accuracy" else macro_f1(y, said)
+    return Criterion(metric)(y, said)
 
 # %% ../../../nbs/report/multiverse/grids.ipynb #a07cd781
 def _best_validation(trial: StoredTrial) -> float:
-    each_epoch = filter(None, trial.record["history"].get("val_accuracy", ()))
-    return float(max(each_epoch, default=score(trial, "validation", "accuracy")))
+    each_epoch = filter(None, trial.record["history"].get(logged_as(trial.metric), ()))
+    return float(max(each_epoch, default=score(trial, "validation", trial.metric)))
 
 
 def failed_runs(trials: list[StoredTrial]) -> set[str]:
@@ -41,8 +43,9 @@ def failed_runs(trials: list[StoredTrial]) -> set[str]:
     for folder in {trial.split.folder for trial in trials}:
         runs = [t for t in trials if t.split.folder == folder and len(t.labels("validation"))]
         if best := {trial.hash: _best_validation(trial) for trial in runs}:
-            y = runs[0].labels("validation")
-            halfway = (np.bincount(y).max() / len(y) + max(best.values())) / 2
+            commonest = int(np.bincount(runs[0].labels("validation")).argmax())
+            least = constant_score(runs[0].split, runs[0].criterion, commonest, "validation")
+            halfway = (least + max(best.values())) / 2
             failed |= {name for name, value in best.items() if value < halfway}
     return failed
 
@@ -157,8 +160,9 @@ class Universes:
                         row[seed if seeds else slice(None)] = value
         return scores.reshape(len(self.trials), *sizes, width)
 
-    def grid(self, metric: str = "accuracy", variant: str = "all", part: str = "test") -> ScoreGrid:
-        """The scores of a complete corpus."""
+    def grid(self, metric: str = "", variant: str = "all", part: str = "test") -> ScoreGrid:
+        """The scores of a complete corpus, by default in the study's metric."""
+        metric = metric or self.analysis.measure.name
         with_failed, with_pretrained = VARIANTS[variant]
         if (key := (part, metric, with_failed or not self.failed)) not in self._grids:
             self._grids[key] = self._fill(*key)
@@ -171,7 +175,7 @@ class Universes:
 
     @cached_property
     def reversals(self) -> Reversals:
-        """What becomes of each lead in accuracy."""
+        """What becomes of each lead in the study's metric."""
         return examine(self.grid())
 
     @cached_property

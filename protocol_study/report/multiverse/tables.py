@@ -63,7 +63,7 @@ def _sources(analysis: Analysis, corpus: str) -> list[str]:
 # %% ../../../nbs/report/multiverse/tables.ipynb #6afafda4
 @UNIVERSE_TABLES.add
 def by_model(analysis: Analysis) -> Table:
-    """How far each model's accuracy moves between universes."""
+    """How far each model's score moves between universes."""
     rows = []
     for each in corpora_of(analysis):
         for model, trials in each.trials.items():
@@ -84,8 +84,9 @@ def by_model(analysis: Analysis) -> Table:
         "worst": ("Worst universe", "pct2"),
         "best": ("Best", "pct2"),
     }
-    caption = "A universe's accuracy is the mean over seeds. It is given once a corpus is complete."
-    title = "Test accuracy over all universes"
+    label = analysis.measure.label
+    caption = f"A universe's {label} is the mean over seeds. It is given once a corpus is complete."
+    title = f"Test {label} over all universes"
     return Table("by_model", title, caption, ["corpus", "model"], columns, rows)
 
 # %% ../../../nbs/report/multiverse/tables.ipynb #3a8fad55
@@ -99,15 +100,17 @@ def _leaks(each: Universes) -> Iterator[str]:
 
 @UNIVERSE_TABLES.add
 def highlights(analysis: Analysis) -> Table:
-    """For each complete corpus, whether its best model's lead in accuracy survives."""
+    """For each complete corpus, whether its best model's lead survives."""
+    measure = analysis.measure
+    scope = f"In {measure.label}: " * (not measure.is_accuracy)
     texts = [
         {"text": f"{each.corpus}: " * bool(each.corpus) + text, "sources": each.sources}
         for each in complete(analysis)
-        for text in dict.fromkeys([*_leaks(each), each.reversals.sentence])
+        for text in dict.fromkeys([*_leaks(each), scope + each.reversals.sentence])
     ]
     rows = [{"item": item, **row} for item, row in enumerate(texts, 1)]
     columns = {"item": ("", "num0"), "text": ("Highlight", "text")}
-    return Table("highlights", "Highlights", "In accuracy.", ["item"], columns, rows)
+    return Table("highlights", "Highlights", f"In {measure.label}.", ["item"], columns, rows)
 
 # %% ../../../nbs/report/multiverse/tables.ipynb #6be00d26
 def _safe(analysis: Analysis, corpus: str, curve: Curve) -> float | None:
@@ -123,7 +126,7 @@ _RATES = {
 }
 
 
-def repeated(each: Universes, variant: str = "all", metric: str = "accuracy") -> Curve:
+def repeated(each: Universes, variant: str = "all", metric: str = "") -> Curve:
     """Another universe and seed. The metric "changed" reports accuracy, and repeats in macro-F1."""
     if metric != "changed":
         return lead_curve(each.grid(metric, variant), *each.choices)
@@ -131,7 +134,7 @@ def repeated(each: Universes, variant: str = "all", metric: str = "accuracy") ->
     return lead_curve(each.grid("accuracy", variant), *each.choices, again=again)
 
 
-def floor(each: Universes, variant: str = "all", metric: str = "accuracy") -> Curve:
+def floor(each: Universes, variant: str = "all", metric: str = "") -> Curve:
     """Another seed in the same universe."""
     return lead_curve(each.grid("accuracy" if metric == "changed" else metric, variant))
 
@@ -154,7 +157,8 @@ def safe_leads(analysis: Analysis) -> Table:
     levels = [
         level for each in (design.choices if design else {}).values() for level in each.values()
     ]
-    metrics = ["accuracy", *["macro-f1", "changed"] * any(level.metric for level in levels)]
+    varied = any(level.metric for level in levels)
+    metrics = ["accuracy", "macro-f1", "changed"] if varied else [analysis.measure.name]
     rows = [
         row | {"metric": metric, "runs": variant}
         for metric in metrics
@@ -182,7 +186,7 @@ def by_choice(analysis: Analysis) -> Table:
             safe = _safe(analysis, each.corpus, curve)
             rows.append(keys | {"choice": choice, "reversed": curve.share, "safe_lead": safe})
     columns = {**_KEYS, "choice": ("Choice", "text"), **_RATES}
-    caption = "In accuracy, when only this choice and the seed change."
+    caption = f"In {analysis.measure.label}, when only this choice and the seed change."
     return Table("by_choice", "One choice at a time", caption, [*_KEYS, "choice"], columns, rows)
 
 
@@ -214,7 +218,8 @@ def by_pair(analysis: Analysis) -> Table:
         "each_wins": ("Each can win", "text"),
         "caveat": ("Caveat", "text"),
     }
-    caption = "In accuracy. A side's best case is chosen on validation, and read on test."
+    label = analysis.measure.label
+    caption = f"In {label}. A side's best case is chosen on validation, and read on test."
     return Table("by_pair", "Each pair of models", caption, [*_KEYS, "a", "b"], columns, rows)
 
 # %% ../../../nbs/report/multiverse/tables.ipynb #5b1fa1ae
@@ -233,22 +238,26 @@ def copied_baselines(analysis: Analysis) -> Table:
         )
     ]
     caption = (
-        "In accuracy, how often the order is not that of a shared protocol when one score comes "
-        "from another universe with the same test rows, and, as the floor, from the same universe."
+        f"In {analysis.measure.label}, how often the order is not that of a shared protocol when "
+        "one score comes from another universe with the same test rows, and, as the floor, from "
+        "the same universe."
     )
     return Table("copied_baselines", "A copied baseline", caption, [*_KEYS], _KEYS | _RATES, rows)
 
 
 @UNIVERSE_TABLES.add
 def variance(analysis: Analysis) -> Table:
-    """Where the variance of accuracy lies."""
+    """Where the variance of the score lies."""
     rows = []
     for each, variant, keys in _each(analysis):
         grid, examples = each.grid(variant=variant), next(iter(each.trials.values()))[0].labels()
         parts = variance_parts(grid)
         moved = sum(value for name, value in parts.items() if name not in ("model", "seed"))
         parts["protocol"] = max(moved - parts["seed"] / grid.scores.shape[-1], 0)
-        parts["test sample"] = float(np.nanmean(grid.scores * (1 - grid.scores))) / len(examples)
+        if analysis.measure.is_accuracy:  # which alone is a binomial share
+            parts["test sample"] = float(np.nanmean(grid.scores * (1 - grid.scores))) / len(
+                examples
+            )
         rows += [keys | {"source": n, "variance": v, "deviation": v**0.5} for n, v in parts.items()]
     columns = _KEYS | {"source": ("Source", "text"), "variance": ("", "sci2")}
     columns["deviation"] = ("Deviation", "abs2")
@@ -276,7 +285,8 @@ def left_out(analysis: Analysis) -> Table:
     columns = _KEYS | {"predicted": ("Predicted", "abs2"), "own": ("Its own", "abs2")}
     columns |= {"miss": ("Miss", "pts2"), "reversed": ("Reversed at the predicted lead", "pct1")}
     caption = (
-        "The safe lead in accuracy of the other corpora together, against this one's, in points."
+        f"The safe lead in {analysis.measure.label} of the other corpora together, against this "
+        "one's, in points."
     )
     return Table("left_out", "Does it travel?", caption, [*_KEYS], columns, rows)
 
@@ -284,15 +294,15 @@ def left_out(analysis: Analysis) -> Table:
 @UNIVERSE_TABLES.add
 def careless_choices(analysis: Analysis) -> Table:
     """What choosing by the test score adds."""
-    rows = []
+    rows, measure, tested = [], analysis.measure, f"test_{analysis.measure.column}"
     for each, variant, keys in _each(analysis):
         for model in each.grid(variant=variant).models:
             epochs, seeds = [], []
             for name in each.conditions[model]:
-                runs = [t for t in analysis.trials[name] if "test_accuracy" in t.record["history"]]
+                runs = [t for t in analysis.trials[name] if tested in t.record["history"]]
                 runs = [t for t in runs if VARIANTS[variant][0] or t.hash not in each.failed]
-                honest = [score(trial, "test", "accuracy", "loss") for trial in runs]
-                best = (max(trial.record["history"]["test_accuracy"]) for trial in runs)
+                honest = [score(trial, "test", measure.name, "loss") for trial in runs]
+                best = (max(trial.record["history"][tested]) for trial in runs)
                 epochs += [a - b for a, b in zip(best, honest, strict=True)]
                 seeds += [max(honest) - fmean(honest)] if len(runs) > 1 else []
             if epochs:
@@ -300,7 +310,10 @@ def careless_choices(analysis: Analysis) -> Table:
                 rows.append(keys | {"model": model} | gains)
     columns = _KEYS | {"model": ("Model", "text"), "epoch": ("Epoch by test score", "pts2")}
     columns["seed"] = ("Best seed", "pts2")
-    caption = "The mean gain in accuracy over the lowest validation loss, and over the seeds' mean."
+    caption = (
+        f"The mean gain in {measure.label} over the lowest validation loss, and over the seeds' "
+        "mean."
+    )
     return Table(
         "careless_choices", "Two careless choices", caption, [*_KEYS, "model"], columns, rows
     )

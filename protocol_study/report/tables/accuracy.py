@@ -12,34 +12,36 @@ from protocol_study.report.analysis import (
     Entries,
     is_tagger,
     run_accuracy,
+    run_score,
     summary,
     summary_columns,
 )
-from ..render.table import Row, Table
+from ..measure import Measure
+from ..render.table import Columns, Row, Table
 from ..render.text import slug
 from ...runs.results import StoredTrial
 from ...significance import count_bands, mean_interval
 from ...toolkit.errors import InputError
 from ...toolkit.stats.summaries import read_bands
-from ...training.metrics import accuracy, auc
+from ...training.metrics import auc
 
 # %% ../../../nbs/report/tables/accuracy.ipynb #847b56e4
 ACCURACY_TABLES = Entries[Table]()
 
 
-def _other_readings(trial: StoredTrial) -> Row:
+def _other_readings(trial: StoredTrial, key: str) -> Row:
     if is_tagger(trial) or not trial.arrays:
         return {}
     row: Row = {}
     if "test_fixed" in trial.arrays:
-        row["accuracy_fixed"] = run_accuracy(trial, "fixed")
+        row[f"{key}_fixed"] = run_score(trial, "fixed")
     if trial.has_labels_only:
         return row
     y, scores = trial.labels(), trial.scores()
     row["auc"] = auc(y, scores)
-    if scores.ndim == 1 and "validation" in trial.arrays:
-        cut = trial.tuned_threshold
-        row |= {"threshold": cut, "accuracy_tuned": accuracy(y, scores, cut)}
+    is_cut = scores.ndim == 1 and trial.criterion.metric.takes == "labels"
+    if is_cut and "validation" in trial.arrays:
+        row |= {"threshold": trial.tuned_threshold, f"{key}_tuned": run_score(trial, "tuned")}
     return row
 
 
@@ -50,6 +52,7 @@ def _run(analysis: Analysis, trial: StoredTrial) -> Row:
         "condition": trial.condition,
         "seed": trial.seed,
         "accuracy": run_accuracy(trial),
+        analysis.measure.column: run_score(trial),
         "band": analysis.band(trial),
         "outcome": record["outcome"],
         "best_epoch": best,
@@ -62,31 +65,34 @@ def _run(analysis: Analysis, trial: StoredTrial) -> Row:
         "trial": trial.hash,
         "sha256": file_sha256(trial.folder / "trial.json"),
         "sources": analysis.sources([trial]),
-        **_other_readings(trial),
+        **_other_readings(trial, analysis.measure.column),
     }
 
 
-_RUN_COLUMNS = {
-    "condition": ("Condition", "text"),
-    "seed": ("Seed", "text"),
-    "accuracy": ("Accuracy", "pct2"),
-    "auc": ("AUC", "num4"),
-    "band": ("Band", "text"),
-    "outcome": ("Outcome", "text"),
-    "best_epoch": ("Best epoch", "num0"),
-    "leaked_best_epoch": ("", "num0"),
-    "epochs_run": ("Epochs run", "num0"),
-    "first_validation_loss": ("First validation loss", "num4"),
-    "validation_loss": ("Best validation loss", "num4"),
-    "accuracy_fixed": ("", "pct2"),
-    "threshold": ("", "num3"),
-    "accuracy_tuned": ("", "pct2"),
-    "parameters": ("", "num0"),
-    "engine": ("", "text"),
-    "cpu_seconds": ("", "num0"),
-    "trial": ("", "text"),
-    "sha256": ("", "text"),
-}
+def _run_columns(measure: Measure) -> Columns:
+    key, style = measure.column, measure.style("pct2")
+    return {
+        "condition": ("Condition", "text"),
+        "seed": ("Seed", "text"),
+        key: (measure.heading, style),
+        "accuracy": ("Accuracy", "pct2"),
+        "auc": ("AUC", "num4"),
+        "band": ("Band", "text"),
+        "outcome": ("Outcome", "text"),
+        "best_epoch": ("Best epoch", "num0"),
+        "leaked_best_epoch": ("", "num0"),
+        "epochs_run": ("Epochs run", "num0"),
+        "first_validation_loss": ("First validation loss", "num4"),
+        "validation_loss": ("Best validation loss", "num4"),
+        f"{key}_fixed": ("", style),
+        "threshold": ("", "num3"),
+        f"{key}_tuned": ("", style),
+        "parameters": ("", "num0"),
+        "engine": ("", "text"),
+        "cpu_seconds": ("", "num0"),
+        "trial": ("", "text"),
+        "sha256": ("", "text"),
+    }
 
 
 @ACCURACY_TABLES.add
@@ -98,7 +104,7 @@ def by_seed(analysis: Analysis) -> Table:
         "Epochs count from 1, and epochs run end where early stopping did. The CSV and JSON forms "
         "add each trial's hash and checksum.",
         ["condition", "seed"],
-        _RUN_COLUMNS,
+        _run_columns(analysis.measure),
         [_run(analysis, trial) for trials in analysis.trials.values() for trial in trials],
     )
 
@@ -119,22 +125,23 @@ def _band_columns(analysis: Analysis) -> dict[str, tuple[str, str]]:
 
 def _condition(analysis: Analysis, name: str) -> Row:
     runs, trials = runs_of(analysis, name), analysis.trials[name]
-    values = [run["accuracy"] for run in runs if run["accuracy"] is not None]
+    key = analysis.measure.column
+    values = [run[key] for run in runs if run[key] is not None]
     row: Row = {"condition": name, "n": len(values), "declared": analysis.declared(name)}
     if not runs:
         return row
     failures = sum(map(analysis.failed, trials))
     row |= {"failures": failures, "mixture": failures > 0, "sources": analysis.sources(trials)}
     row["diverged"] = sum(run["outcome"] == "diverged" for run in runs)
-    for column in ("accuracy", "auc", "best_epoch", "epochs_run", "parameters"):
+    for column in (key, "accuracy", "auc", "best_epoch", "epochs_run", "parameters"):
         row |= summary(column, [run[column] for run in runs])
     if not values:
         return row
-    row |= {"accuracy_min": min(values), "accuracy_max": max(values)}
-    row["accuracy_range"] = max(values) - min(values)
-    row["accuracy_low"], row["accuracy_high"] = mean_interval(values).interval or (None, None)
+    row |= {f"{key}_min": min(values), f"{key}_max": max(values)}
+    row[f"{key}_range"] = max(values) - min(values)
+    row[f"{key}_low"], row[f"{key}_high"] = mean_interval(values).interval or (None, None)
     for bands, definition in analysis.manifest.bands.items():
-        counts = count_bands(values, definition)
+        counts = count_bands([max(value, 0) for value in values], definition)
         row[f"bands_{slug(bands)}"] = " / ".join(map(str, counts.values()))
         row |= {f"bands_{slug(bands)}_{slug(band)}": count for band, count in counts.items()}
     return row
@@ -144,22 +151,27 @@ def _condition(analysis: Analysis, name: str) -> Row:
 def by_condition(analysis: Analysis) -> Table:
     """The main table."""
     bands = "; ".join(f"{name}, {text}" for name, text in analysis.manifest.bands.items())
+    measure, key = analysis.measure, analysis.measure.column
+    main = summary_columns(key, measure.style("pct2"), measure.heading, "SD", "± 95%")
+    beside = summary_columns("accuracy", "pct2", "Accuracy") | summary_columns("auc", "num4", "AUC")
     return Table(
         "by_condition",
-        "Test accuracy by condition",
+        f"Test {measure.label} by condition",
         "The mean over n runs, with the sample standard deviation (SD) and the half-width of a 95% "
-        "Student-t interval, both in points. They cover the seeds, not the sampling of the test "
-        f"set. Seeds are counted by band: {bands}. A mixture has a run below the "
+        f"Student-t interval, both in {measure.unit}. They cover the seeds, not the sampling of "
+        f"the test set. Seeds are counted by band: {bands}. A mixture has a run below the "
         f"'{analysis.top_band}' band, so read its runs and not its mean.",
         ["condition"],
         {
             "condition": ("Condition", "text"),
             "n": ("n", "num0"),
             "declared": ("", "num0"),
-            **summary_columns("accuracy", "pct2", "Accuracy", "SD", "± 95%"),
-            **{f"accuracy_{end}": ("", "pct2") for end in ("low", "high", "min", "max")},
-            "accuracy_range": ("", "abs2"),
-            **summary_columns("auc", "num4", "AUC"),
+            **main,
+            **{
+                f"{key}_{end}": ("", measure.style("pct2")) for end in ("low", "high", "min", "max")
+            },
+            f"{key}_range": ("", measure.style("abs2")),
+            **{name: column for name, column in beside.items() if name not in main},
             **summary_columns("best_epoch", "num1", "Best epoch"),
             **summary_columns("epochs_run", "num1"),
             **summary_columns("parameters", "num0"),
@@ -182,18 +194,16 @@ def failed_runs(analysis: Analysis) -> Table:
         f"Each run that diverged or ended below the '{top}' band. A best validation loss no lower "
         "than the first means that no later epoch improved on it.",
         ["condition", "seed"],
-        _RUN_COLUMNS,
+        _run_columns(analysis.measure),
         [run for run in runs if run["band"] != top or run["outcome"] == "diverged"],
         empty="No stored run failed." if runs else "",
     )
 
 # %% ../../../nbs/report/tables/accuracy.ipynb #edc53b73
-_GAIN = {
-    "difference": ("Gain", "pts2"),
-    "low": ("95% from", "pts2"),
-    "high": ("to", "pts2"),
-    "verdict": ("Verdict", "text"),
-}
+def _gain_columns(measure: Measure) -> Columns:
+    headings = {"difference": "Gain", "low": "95% from", "high": "to"}
+    sizes = {name: (heading, measure.style("pts2")) for name, heading in headings.items()}
+    return sizes | {"verdict": ("Verdict", "text")}
 
 
 def _gain(analysis: Analysis, condition: str, a: str, b: str) -> Row:
@@ -214,29 +224,29 @@ def _gain(analysis: Analysis, condition: str, a: str, b: str) -> Row:
 @ACCURACY_TABLES.add
 def fixed_epoch(analysis: Analysis) -> Table:
     """Early stopping against a fixed number of epochs."""
-    rows = []
+    rows, measure, key = [], analysis.measure, analysis.measure.column
     for name, settings in analysis.manifest.conditions.items():
         runs = runs_of(analysis, name)
-        if any(run["accuracy_fixed"] is not None for run in runs):
+        if any(run[f"{key}_fixed"] is not None for run in runs):
             row = _gain(analysis, name, name, f"{name}@fixed") | {"epoch": settings.fixed_epoch}
-            for column in ("best_epoch", "accuracy", "accuracy_fixed"):
+            for column in ("best_epoch", key, f"{key}_fixed"):
                 row |= summary(column, [run[column] for run in runs])
             rows.append(row)
     return Table(
         "fixed_epoch",
         "Early stopping against a fixed epoch",
         "The same runs, scored at the epoch that validation chose and at a fixed one. The gain of "
-        "early stopping is in points; its interval covers the test examples and, if n is 2 or "
-        "more, the seeds.",
+        f"early stopping is in {measure.unit}; its interval covers the test examples and, if n is "
+        "2 or more, the seeds.",
         ["condition"],
         {
             "condition": ("Condition", "text"),
             "n": ("n", "num0"),
             **summary_columns("best_epoch", "num1", "Best epoch"),
             "epoch": ("Fixed epoch", "num0"),
-            **summary_columns("accuracy", "pct2", "At the best"),
-            **summary_columns("accuracy_fixed", "pct2", "At the fixed"),
-            **_GAIN,
+            **summary_columns(key, measure.style("pct2"), "At the best"),
+            **summary_columns(f"{key}_fixed", measure.style("pct2"), "At the fixed"),
+            **_gain_columns(measure),
         },
         rows,
     )
@@ -245,31 +255,33 @@ def fixed_epoch(analysis: Analysis) -> Table:
 @ACCURACY_TABLES.add
 def threshold_transfer(analysis: Analysis) -> Table:
     """The threshold that is best on validation, against one half."""
-    rows = []
+    rows, measure, key = [], analysis.measure, analysis.measure.column
     for name in analysis.trials:
         if runs := [run for run in runs_of(analysis, name) if run["threshold"] is not None]:
             row = _gain(analysis, name, f"{name}@tuned", name)
-            for column in ("threshold", "accuracy", "accuracy_tuned"):
+            for column in ("threshold", key, f"{key}_tuned"):
                 row |= summary(column, [run[column] for run in runs])
-            gains = mean_interval([run["accuracy_tuned"] - run["accuracy"] for run in runs])
+            gains = mean_interval([run[f"{key}_tuned"] - run[key] for run in runs])
             row["seeds_low"], row["seeds_high"] = gains.interval or (None, None)
             rows.append(row)
     return Table(
         "threshold_transfer",
         "Does a tuned threshold transfer?",
-        "Test accuracy at the threshold that maximises F1 on validation, against 0.5. The gain is "
-        "in points. The first interval gives the verdict, and covers the test examples and, if n "
-        "is 2 or more, the seeds. The second is the Student-t interval over seeds alone.",
+        f"Test {measure.label} at the threshold that maximises "
+        f"{'F1' if measure.is_accuracy else 'it'} on validation, against 0.5. "
+        f"The gain is in {measure.unit}. The first interval gives the "
+        "verdict, and covers the test examples and, if n is 2 or more, the seeds. The second is "
+        "the Student-t interval over seeds alone.",
         ["condition"],
         {
             "condition": ("Condition", "text"),
             "n": ("n", "num0"),
             **summary_columns("threshold", "num3", "Threshold"),
-            **summary_columns("accuracy", "pct2", "At 0.5"),
-            **summary_columns("accuracy_tuned", "pct2", "Tuned"),
-            **_GAIN,
-            "seeds_low": ("Seeds alone, from", "pts2"),
-            "seeds_high": ("up to", "pts2"),
+            **summary_columns(key, measure.style("pct2"), "At 0.5"),
+            **summary_columns(f"{key}_tuned", measure.style("pct2"), "Tuned"),
+            **_gain_columns(measure),
+            "seeds_low": ("Seeds alone, from", measure.style("pts2")),
+            "seeds_high": ("up to", measure.style("pts2")),
         },
         rows,
     )

@@ -99,8 +99,8 @@ def models(analysis: Analysis) -> Table:
     return Table(
         "models",
         "Size and cost",
-        "FLOPs are for one text, padded to the length. The epoch that validation chose and the "
-        "processor time are means over the runs.",
+        "FLOPs are for one text, padded to the length. " * any(row["flops"] for row in rows)
+        + "The epoch that validation chose and the processor time are means over the runs.",
         ["condition"],
         {
             "condition": ("Model", "text"),

@@ -17,12 +17,13 @@ from protocol_study.report.analysis import (
     Entries,
     answers,
     run_accuracy,
+    run_score,
     summary,
     summary_columns,
 )
-from ..chance import class_names, majority_class, truth
+from ..chance import constant_score, majority_class, truth
 from ..render.table import Row, Table
-from ..verdict.contenders import scored, undertrained, validation_accuracy
+from ..verdict.contenders import scored, undertrained, validation_score
 from ...runs.results import StoredTrial
 from ...toolkit.stats.measures.counts import macro_f1
 
@@ -43,7 +44,7 @@ def class_scores(matrix: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
 
 def matrix_of(trial: StoredTrial) -> NDArray[np.int64]:
     """The confusion matrix of `trial` on its test part."""
-    return count_answers(truth(trial.split), answers(trial), len(class_names(trial.split)))
+    return count_answers(truth(trial.split), answers(trial), len(trial.split.classes))
 
 # %% ../../../nbs/report/tables/classes.ipynb #da91b3fd
 CLASS_TABLES = Entries[Table]()
@@ -54,8 +55,10 @@ MOST_CELLS = 10_000  # of one confusion matrix; a thousand classes have a millio
 def _majority(analysis: Analysis, trials: list[StoredTrial]) -> Row:
     splits = {trial.split.folder: trial.split for trial in trials}.values()
     guesses = [(y := truth(s), np.full(len(y), majority_class(s))) for s in splits]
+    constant = [constant_score(s, trials[0].criterion, majority_class(s)) for s in splits]
     return {
         "condition": MAJORITY,
+        **summary(analysis.measure.column, constant),
         **summary("accuracy", [float(np.mean(y == said)) for y, said in guesses]),
         **summary("macro_f1", [macro_f1(y, said) for y, said in guesses]),
         "sources": [analysis.source(split.folder / "split.json") for split in splits],
@@ -66,15 +69,16 @@ def _scores(analysis: Analysis, name: str, trials: list[StoredTrial]) -> Row:
     guessing = sum(analysis.band(trial) == "chance" for trial in trials)
     notes = {
         "undertrained": undertrained(analysis, name),
-        "accuracy at chance": guessing == len(trials),
+        f"{analysis.measure.label} at chance": guessing == len(trials),
     }
     notes[f"{guessing} of {len(trials)} at chance"] = 0 < guessing < len(trials)
     return {
         "condition": name,
         "n": len(trials),
+        **summary(analysis.measure.column, map(run_score, trials)),
         **summary("accuracy", map(run_accuracy, trials)),
         **summary("macro_f1", [macro_f1(truth(trial.split), answers(trial)) for trial in trials]),
-        **summary("validation", map(validation_accuracy, trials)),
+        **summary("validation", map(validation_score, trials)),
         "note": ", ".join(note for note, applies in notes.items() if applies),
         "sources": analysis.sources(trials),
     }
@@ -82,23 +86,27 @@ def _scores(analysis: Analysis, name: str, trials: list[StoredTrial]) -> Row:
 # %% ../../../nbs/report/tables/classes.ipynb #b0d9afdb
 @CLASS_TABLES.add
 def scores(analysis: Analysis) -> Table:
-    """Accuracy and macro-F1, beside those of always answering the commonest class."""
-    runs = scored(analysis)
+    """The metric, accuracy and macro-F1, beside those of always answering the commonest class."""
+    runs, measure, style = scored(analysis), analysis.measure, analysis.measure.style("pct1")
+    main = summary_columns(measure.column, style, measure.heading, "SD")
+    beside = summary_columns("accuracy", "pct1", "Accuracy")
+    beside |= summary_columns("macro_f1", "num3", "Macro-F1")
     rows = [_majority(analysis, trials) for trials in list(runs.values())[:1]]
     return Table(
         "scores",
         "Scores on the test part",
-        "Means over the runs, and their standard deviation (SD) in points. Macro-F1 gives every "
-        "class the same weight. The first row always answers the commonest class of the training "
-        f"part. Bands of accuracy: {next(iter(analysis.manifest.bands.values()))}. A run below "
-        "the top band has failed, and makes its model's mean a mixture.",
+        f"Means over the runs, and their standard deviation (SD) in {measure.unit}. The score on "
+        f"validation is {measure.label}. Macro-F1 gives every class the same weight. The first row "
+        f"always answers the commonest class of the training part. Bands of {measure.label}: "
+        f"{next(iter(analysis.manifest.bands.values()))}. A run below the top band has failed, and "
+        "makes its model's mean a mixture.",
         ["condition"],
         {
             "condition": ("Model", "text"),
             "n": ("Runs", "num0"),
-            **summary_columns("accuracy", "pct1", "Accuracy", "SD"),
-            **summary_columns("macro_f1", "num3", "Macro-F1"),
-            **summary_columns("validation", "pct1", "On validation"),
+            **main,
+            **{name: column for name, column in beside.items() if name not in main},
+            **summary_columns("validation", style, "On validation"),
             "note": ("Note", "text"),
         },
         rows + [_scores(analysis, name, trials) for name, trials in runs.items()],
@@ -115,7 +123,7 @@ def per_class(analysis: Analysis) -> Table:
     """Each class's precision, recall and F1."""
     rows = []
     for name, trials in scored(analysis).items():
-        matrix, names = mean_matrix(trials), class_names(trials[0].split)
+        matrix, names = mean_matrix(trials), trials[0].split.classes
         found, sizes, sources = class_scores(matrix), matrix.sum(axis=1), analysis.sources(trials)
         rows += [
             {"condition": name, "label": names[c], "examples": sizes[c], "sources": sources}
@@ -145,7 +153,7 @@ def confusion(analysis: Analysis) -> Table:
     """The cells of each confusion matrix that are not empty, or the largest of very many."""
     rows = []
     for name, trials in scored(analysis).items():
-        matrix, names = mean_matrix(trials), class_names(trials[0].split)
+        matrix, names = mean_matrix(trials), trials[0].split.classes
         sizes, sources = matrix.sum(axis=1), analysis.sources(trials)
         cells = np.argwhere(matrix)
         largest = np.argsort(-matrix[matrix > 0], kind="stable")[:MOST_CELLS]

@@ -70,7 +70,7 @@ def _contrast(analysis: Analysis, name: str, declared: Comparison, b: str) -> Ro
         return row | {"notes": str(error)}
     for columns, pair in {
         ("runs_a", "runs_b"): result.runs,
-        ("accuracy_a", "accuracy_b"): result.accuracies,
+        (f"{analysis.measure.column}_a", f"{analysis.measure.column}_b"): result.scores,
         ("low", "high"): result.interval,
     }.items():
         row |= dict(zip(columns, pair, strict=True))
@@ -95,10 +95,14 @@ def comparisons(analysis: Analysis) -> Table:
         row["p_holm"] = adjusted if "p" in row else None
         if row.get("verdict") in ("better", "worse") and adjusted >= 0.05:
             row["caveat"] = ", ".join(filter(None, [row["caveat"], "not after Holm"]))
+    measure = analysis.measure
+    score, gap, size = map(measure.style, ("pct2", "pts2", "abs2"))
+    scale = "points" if measure.is_accuracy else f"points of {measure.label}"
     return Table(
         "comparisons",
         "Declared comparisons",
-        "A less B, in points. The interval counts seeds and test examples as random, and whole "
+        f"A less B, in {scale if measure.is_share else measure.label}. "
+        "The interval counts seeds and test examples as random, and whole "
         "groups where the data has them. The verdict is that of the interval alone; Holm's p-value "
         f"corrects for all {len(rows)} comparisons. With one seed the interval knows nothing of "
         "seeds, and for a mixture it is too narrow. The CSV and JSON forms say why a row is empty.",
@@ -110,17 +114,17 @@ def comparisons(analysis: Analysis) -> Table:
             "b": ("B", "text"),
             "runs_a": ("Runs of A", "num0"),
             "runs_b": ("of B", "num0"),
-            "accuracy_a": ("", "pct2"),
-            "accuracy_b": ("", "pct2"),
-            "difference": ("A − B", "pts2"),
-            "low": ("95% from", "pts2"),
-            "high": ("to", "pts2"),
+            f"{measure.column}_a": ("", score),
+            f"{measure.column}_b": ("", score),
+            "difference": ("A − B", gap),
+            "low": ("95% from", gap),
+            "high": ("to", gap),
             "p": ("", "p3"),
             "p_holm": ("Holm's p", "p3"),
             "verdict": ("Verdict", "text"),
             "caveat": ("Caveat", "text"),
-            "margin": ("", "abs1"),
-            "detectable": ("", "abs2"),
+            "margin": ("", measure.style("abs1")),
+            "detectable": ("", size),
             "seed_share": ("", "pct0"),
             **dict.fromkeys(("mixture", "complete", "sentence", "notes"), ("", "text")),
         },
@@ -189,7 +193,8 @@ def replication(analysis: Analysis) -> Table:
     return Table(
         "replication",
         "Verdicts on published claims",
-        "In points of accuracy, or of the share of failed seeds. Replicated: our interval holds "
+        f"In points of {analysis.measure.label}, or of the share of failed seeds. "
+        "Replicated: our interval holds "
         "the published effect and excludes zero. Stronger or weaker: it excludes both, on the "
         "published side. Not replicated: it excludes the effect, and holds zero or lies beyond it. "
         "Inconclusive: it holds both. A claim of no effect is replicated if the interval lies "
@@ -240,7 +245,7 @@ def mcnemar_by_seed(analysis: Analysis) -> Table:
     rows = [
         _test(analysis, row["comparison"], a, b)
         for row in comparisons(analysis).records
-        if row["verdict"]
+        if row["verdict"] and analysis.measure.is_accuracy
         for a, b in _same_seed(scored(row["a"]), scored(row["b"]))
         if not is_tagger(a.trial)
     ]

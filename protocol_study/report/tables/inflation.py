@@ -17,7 +17,7 @@ from ..render.table import Row, Table
 from .accuracy import runs_of
 from ...runs.results import StoredTrial
 from ...significance import mean_interval
-from ...training.metrics import roc
+from ...training.metrics import ACCURACY, predicted, roc
 
 # %% ../../../nbs/report/tables/inflation.ipynb #4020b223
 def expected_best(n: int) -> float:
@@ -48,34 +48,40 @@ INFLATION_TABLES = Entries[Table]()
 
 def _best_cuts(trial: StoredTrial) -> list[float]:
     stored = [trial.arrays[name] for name in ("test", "test_fixed") if name in trial.arrays]
-    return [best_cut_accuracy(trial.labels(), scores) for scores in stored]
+    y, criterion = trial.labels(), trial.criterion
+    if criterion == ACCURACY:
+        return [best_cut_accuracy(y, scores) for scores in stored]
+    return [criterion(y, predicted(each, criterion.best_threshold(y, each))) for each in stored]
 
 
-def _seed_gains(runs: list[Row], mean: float, mixture: bool) -> Row:
-    accuracies = [run["accuracy"] for run in runs]
-    row = {"best_seed": max(accuracies) - mean}
+def _seed_gains(runs: list[Row], key: str, mean: float, mixture: bool) -> Row:
+    scores = [run[key] for run in runs]
+    row = {"best_seed": max(scores) - mean}
     if not mixture:
-        row["expected"], row["low"], row["high"] = best_seed_gain(accuracies)
+        row["expected"], row["low"], row["high"] = best_seed_gain(scores)
     if all(run["validation_loss"] is not None for run in runs):
-        row["validation_seed"] = min(runs, key=lambda r: r["validation_loss"])["accuracy"] - mean
+        row["validation_seed"] = min(runs, key=lambda r: r["validation_loss"])[key] - mean
     return row
 
 
 def _gains(analysis: Analysis, name: str) -> Row:
     every = list(zip(analysis.trials[name], runs_of(analysis, name), strict=True))
-    runs = [run for _, run in every if run["accuracy"] is not None]
+    key = analysis.measure.column
+    runs = [run for _, run in every if run[key] is not None]
     if len(runs) < 2:
         return {}
-    mean = float(np.mean([run["accuracy"] for run in runs]))
+    mean = float(np.mean([run[key] for run in runs]))
     mixture = any(map(analysis.failed, analysis.trials[name]))
-    row: Row = {"condition": name, "n": len(runs), "accuracy": mean, "mixture": mixture}
-    row |= _seed_gains(runs, mean, mixture) | {"sources": analysis.sources(analysis.trials[name])}
+    row: Row = {"condition": name, "n": len(runs), key: mean, "mixture": mixture}
+    row |= _seed_gains(runs, key, mean, mixture) | {
+        "sources": analysis.sources(analysis.trials[name])
+    }
     for column, reading in {"fixed_epoch": "fixed", "validation_threshold": "tuned"}.items():
-        if None not in (values := [run[f"accuracy_{reading}"] for run in runs]):
+        if None not in (values := [run[f"{key}_{reading}"] for run in runs]):
             row[column] = np.mean(values) - mean
     if "validation_threshold" in row:
-        cuts = [_best_cuts(trial) for trial, run in every if run["accuracy"] is not None]
-        gains = mean_interval([c[0] - run["accuracy"] for c, run in zip(cuts, runs, strict=True)])
+        cuts = [_best_cuts(trial) for trial, run in every if run[key] is not None]
+        gains = mean_interval([c[0] - run[key] for c, run in zip(cuts, runs, strict=True)])
         row |= {"test_threshold": gains.mean, "test_threshold_half_width": gains.half_width}
         row["everything"] = max(map(max, cuts)) - mean
     return row
@@ -84,27 +90,29 @@ def _gains(analysis: Analysis, name: str) -> Row:
 @INFLATION_TABLES.add
 def careless_reporting(analysis: Analysis) -> Table:
     """What each way of reading a condition's runs adds to their mean."""
+    measure, gap = analysis.measure, analysis.measure.style("pts2")
     return Table(
         "careless_reporting",
         "What careless reporting adds",
-        "Points added to the mean accuracy. The best seed, the threshold from test and the last "
-        "column pick by test accuracy, so they are no results. The expected gain of the best seed "
+        f"{'Points' if measure.is_share else 'What is'} added to the mean {measure.label}. The "
+        f"best seed, the threshold from test and the last column pick by test {measure.label}, so "
+        "they are no results. The expected gain of the best seed "
         "assumes normal seeds, and is left out for a mixture.",
         ["condition"],
         {
             "condition": ("Condition", "text"),
             "n": ("n", "num0"),
-            "accuracy": ("Mean", "pct2"),
-            "best_seed": ("Best seed", "pts2"),
-            "expected": ("Expected", "pts2"),
-            "low": ("", "pts2"),
-            "high": ("", "pts2"),
-            "validation_seed": ("Seed by validation", "pts2"),
-            "fixed_epoch": ("Fixed epoch", "pts2"),
-            "validation_threshold": ("Threshold from validation", "pts2"),
-            "test_threshold": ("Threshold from test", "pts2"),
-            "test_threshold_half_width": ("", "abs2"),
-            "everything": ("All by test", "pts2"),
+            measure.column: ("Mean", measure.style("pct2")),
+            "best_seed": ("Best seed", gap),
+            "expected": ("Expected", gap),
+            "low": ("", gap),
+            "high": ("", gap),
+            "validation_seed": ("Seed by validation", gap),
+            "fixed_epoch": ("Fixed epoch", gap),
+            "validation_threshold": ("Threshold from validation", gap),
+            "test_threshold": ("Threshold from test", gap),
+            "test_threshold_half_width": ("", measure.style("abs2")),
+            "everything": ("All by test", gap),
             "mixture": ("", "text"),
         },
         [row for name in analysis.trials if (row := _gains(analysis, name))],

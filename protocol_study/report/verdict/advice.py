@@ -7,13 +7,24 @@ __all__ = ['Step', 'next_steps']
 
 # %% ../../../nbs/report/verdict/advice.ipynb #7d8e817a
 from collections.abc import Iterator
+from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from ...data.formats.table import listed, quoted
-from ..analysis import Analysis, is_tagger
+from ..analysis import Analysis, is_tagger, run_accuracy
+from ..chance import truth
 from ..tables.audits import briefing, has_groups, model_audit, not_kept
 from ..tables.classes import confusion, per_class
-from .conclusion import contests, leaks
+from ..tables.mistakes import surest_mistakes
+from protocol_study.report.verdict.conclusion import (
+    contests,
+    has_rare_class,
+    is_unweighted,
+    leaks,
+    missed_classes,
+)
 from protocol_study.report.verdict.contenders import (
     cut_share,
     excused,
@@ -25,7 +36,9 @@ from protocol_study.report.verdict.contenders import (
 from ...runs.commands import command_line, study_command
 from ...runs.place import unambiguous
 from ...runs.results import StoredTrial
+from ...runs.spec.models import is_pretrained
 from ...significance import plan
+from ...toolkit.stats.measures.counts import FEW
 from ...training.custom.code import is_own
 
 # %% ../../../nbs/report/verdict/advice.ipynb #45784f6e
@@ -120,30 +133,118 @@ def _evidence(analysis: Analysis) -> Iterator[Step]:
                 remedy = f"use {rows} test examples"
             elif not needs.seeds_needed or needs.seeds_needed > 20:
                 remedy = f"run {10 if size else 'more'} seeds on {rows} test examples"
-            yield Step(f"To see a {100 * target:.0f}-point difference between {pair}, {remedy}.")
+            measure = analysis.measure
+            gap = f"{100 * target:.0f}-point" if measure.is_share else f"{target:.2f}"
+            named = f" in {measure.label}" * (not measure.is_accuracy)
+            yield Step(f"To see a {gap} difference{named} between {pair}, {remedy}.")
+
+
+def _simpler(analysis: Analysis, best: str) -> Iterator[Step]:
+    """A network that is not shown to be better has not earned its cost."""
+    if not analysis.trials[best][0].record["history"]:
+        return
+    for result in contests(analysis):
+        if not isinstance(result, str) and result.names[0] == best and result.verdict != "better":
+            baseline = result.names[1]
+            yield Step(
+                f"{best} is not shown to beat {baseline}. Unless you need it for another reason, "
+                f"use that simpler model, with --condition {baseline}."
+            )
+
+# %% ../../../nbs/report/verdict/advice.ipynb #20b07f98
+def _too_good_or_bad(analysis: Analysis, trials: list[StoredTrial]) -> Iterator[Step]:
+    name = trials[0].condition
+    if all(analysis.band(trial) == "chance" for trial in trials):
+        yield Step(
+            f"Not even {name} beats guessing. Check that the text and label columns are the right "
+            "ones, and that a person could tell the label from the text; then add rows."
+        )
+    elif fmean(run_accuracy(t) or 0 for t in trials) > 0.99 and not missed_classes(analysis, name):
+        yield Step(
+            f"{name} is almost never wrong. Check that no template, tag or signature in the texts "
+            "gives the label away, and test on rows from a later time or another source."
+        )
+
+
+def _balance(analysis: Analysis, best: StoredTrial) -> Iterator[Step]:
+    for name in (name for name in analysis.trials if is_unweighted(analysis, name)):
+        yield Step(
+            f"Weigh the classes in the function of {name}, as class_weight='balanced' does in "
+            "scikit-learn: the study's weights cannot reach it."
+        )
+    if is_tagger(best) or not has_rare_class(best):
+        return
+    unweighted = best.settings.class_weights == "none" and not is_own(best.settings.model)
+    if analysis.measure.is_accuracy:
+        weights = ", and class_weights to balanced under defaults" * unweighted
+        yield Step(
+            "Accuracy favours a model that neglects the rare classes. If those matter, set metric "
+            f"to macro-f1 in the study file{weights}, and run it again.",
+            _rerun(analysis, "class_weights"),
+        )
+    elif unweighted and missed_classes(analysis, best.condition):
+        yield Step(
+            "Set class_weights to balanced in the study file, so that training counts the rare "
+            "classes as the metric does, and run it again.",
+            _rerun(analysis, "class_weights"),
+        )
+
+
+def _threshold(best: StoredTrial) -> Iterator[Step]:
+    if is_tagger(best) or best.has_labels_only or len(best.split.classes) > 2:
+        return
+    if has_rare_class(best) and "validation" in best.arrays:
+        rare = quoted(best.split.classes[int(np.bincount(truth(best.split, "train")).argmin())])
+        yield Step(
+            f"If to miss a row of {rare} costs more or less than a false alarm, cut the scores of "
+            "load_model(...).scores where those costs balance on validation, and not at 0.5."
+        )
+
+# %% ../../../nbs/report/verdict/advice.ipynb #3217250c
+def _labels(analysis: Analysis) -> Iterator[Step]:
+    if rows := surest_mistakes(analysis):
+        yield Step(
+            f"Read the {len(rows)} row{'s' * (len(rows) > 1)} under 'Labels to check' in the "
+            f"report, where {rows[0]['condition']} is surest that the label is wrong. If many are, "
+            "review all parts: to correct only what a model disputes flatters that model."
+        )
 
 
 def _classes(analysis: Analysis, best: StoredTrial) -> Iterator[Step]:
+    name, sizes = best.condition, np.bincount(truth(best.split, "train"))
     rows = [
-        r for r in per_class(analysis).records if r["condition"] == best.condition and r["examples"]
+        r for r in per_class(analysis).records if r["condition"] == name and r["examples"] >= FEW
     ]
-    weakest = min(rows, key=lambda row: row["recall"])
-    mistakes = [
-        row
-        for row in confusion(analysis).records
-        if (row["condition"], row["label"])
-        == (best.condition, weakest["label"])
-        != (best.condition, row["answer"])
-    ]
-    if mistakes and weakest["recall"] < max(row["recall"] for row in rows) - 0.1:
-        other = quoted(max(mistakes, key=lambda row: row["examples"])["answer"])
+    weakest = min(rows, key=lambda row: row["recall"], default=None)
+    if not weakest or weakest["recall"] >= max(row["recall"] for row in rows) - 0.1:
+        return
+    cells = [row for row in confusion(analysis).records if row["condition"] == name]
+    label, shares = weakest["label"], {(row["label"], row["answer"]): row["share"] for row in cells}
+    if not (answers := {to: share for (of, to), share in shares.items() if of == label != to}):
+        return
+    other, size = max(answers, key=answers.__getitem__), sizes[best.split.classes.index(label)]
+    remedy = f"Add or check rows of {quoted(label)}"
+    if len(sizes) > 2 and min(answers[other], shares.get((other, label), 0)) >= 0.15:
+        remedy = f"Sharpen the line between {quoted(label)} and {quoted(other)}, or merge them"
+    elif 2 * size <= sizes.max():
+        remedy = f"Label more rows of {quoted(label)}, which has {size:,} in training"
+    yield Step(
+        f"{remedy}: {name} finds {weakest['recall']:.0%} of the {weakest['examples']:,.0f} test "
+        f"examples of {quoted(label)}, and most often takes the others for {quoted(other)}."
+    )
+
+
+def _scarce(best: StoredTrial) -> Iterator[Step]:
+    names = best.split.classes
+    sizes = np.bincount(truth(best.split), minlength=len(names))
+    few = [quoted(names[c]) for c in np.argsort(sizes, kind="stable") if sizes[c] < FEW]
+    if few and not is_tagger(best):
         yield Step(
-            f"Add or check rows of {quoted(weakest['label'])}: {best.condition} finds "
-            f"{weakest['recall']:.0%} of its {weakest['examples']:,.0f} test examples, and "
-            f"most often takes the others for {other}."
+            f"Add rows of {listed(few)}, or merge rare classes: under {FEW} test rows cannot show "
+            "whether a model finds a class."
         )
 
-# %% ../../../nbs/report/verdict/advice.ipynb #21a6be50
+# %% ../../../nbs/report/verdict/advice.ipynb #6a806ef3
 _STRONG_BASELINES = {
     "char-svc": ("an SVM on pieces of words", ""),
     "embed-logreg": (
@@ -164,6 +265,11 @@ def _left_out(analysis: Analysis, best: StoredTrial) -> Iterator[Step]:
                 f"The baseline {model}, {what}, was left out, and may beat these models. Add a "
                 f"condition with that model to the study file{needs}."
             )
+    if is_pretrained(best.settings.model) and "transformer" not in declared:
+        yield Step(
+            "A frozen encoder does best, so fine-tuning it may do better still. Add a condition "
+            "with the model transformer."
+        )
 
 
 def next_steps(analysis: Analysis) -> list[Step]:
@@ -174,12 +280,16 @@ def next_steps(analysis: Analysis) -> list[Step]:
     best = runs[name][0]
     steps = [
         *_data(analysis, best),
+        *_too_good_or_bad(analysis, runs[name]),
+        *_balance(analysis, best),
         *_training(analysis),
         *_lengths(analysis),
         *_left_out(analysis, best),
-        *_evidence(analysis),
     ]
-    steps += _classes(analysis, best)
+    if not all(map(analysis.failed, runs[name])):  # or else its mistakes say nothing
+        steps += [*_evidence(analysis), *_simpler(analysis, name), *_labels(analysis)]
+        steps += [*_classes(analysis, best), *_threshold(best)]
+    steps += _scarce(best)
     if best.settings.together and not has_groups(analysis, best):
         sources = "document" if is_tagger(best) else "author, product or conversation"
         steps.append(

@@ -20,6 +20,7 @@ from ..spec.plan import Planned
 from ..spec.schema import Study
 from ..store import DamagedError, Store
 from ...toolkit.errors import InputError
+from ...training.metrics import Criterion
 
 # %% ../../../nbs/runs/execute/preparation.ipynb #62191338
 def clear_up(
@@ -75,6 +76,8 @@ def prepare_inputs(study: Study, machine: Machine, trials: Sequence[Planned], sa
     for trial in firsts.values():
         settings = trial.settings
         inputs = Inputs(settings, machine.folders, study.folder)
+        if study.metric != "accuracy" and new(trial.corpus):
+            Criterion.among(inputs.class_names, study.metric, study.positive)
         if study.conditions[trial.condition].settings.redraw:
             _check_redraw(trial.condition, inputs)
         if new(trial.split, settings.cleaning):

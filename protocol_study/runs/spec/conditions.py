@@ -51,6 +51,10 @@ def used_settings(settings: Settings) -> set[str]:
         used.discard("dimension")
     if settings.tune_c and "tune_c" in used:
         used.discard("C")
+    else:
+        used.discard("tune_by")
+    if "f1" not in settings.pick(*used & {"monitor", "tune_by"}).values():
+        used.discard("positive")
     if settings.split == "official":
         used -= {"test_share", "split_seed"}
     if settings.split == "resplit":

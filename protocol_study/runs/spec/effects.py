@@ -36,6 +36,10 @@ def why_idle(key: str, settings: Settings, folder: Path) -> str:
             return "it goes with `vectors: learned`"
         if key == "C" and key in kind_of(s.model).reads:
             return "`tune_c` chooses it"
+        if key == "tune_by" and key in kind_of(s.model).reads:
+            return "it goes with `tune_c`"
+        if key == "positive" and key in kind_of(s.model).reads:
+            return "it goes with a `monitor` or a `tune_by` of f1"
         if key == "test_share" and s.split == "resplit":
             return "the parts have the official sizes"
         if key in ("test_share", "split_seed") and official:
@@ -63,6 +67,7 @@ class Sources:
     defaults: Mapping[str, Any]
     overrides: Mapping[str, Any]
     chosen: frozenset[str] = frozenset()  # defaults that `run FILE` wrote, for whoever reads them
+    proposed: frozenset[str] = frozenset()  # those of them that no `--set` asked for
 
     def as_written(self, name: str, condition: Condition) -> Settings:
         """The settings of a condition without the overrides, if they make one."""
@@ -125,6 +130,7 @@ def asked_of(name: str, study: Study, sources: Sources) -> dict[str, list[str]]:
             if each.settings.model != model and not why_idle(key, each.settings, study.folder)
         }
         for_all = key in ("learning_rate", "class_weights") and key in _claims(stated)
+        for_all &= key not in sources.proposed
         if key in _claims(sources.own[name]) or for_all:
             asked[key] = []
         elif key in shared and all(map(is_own, readers.values())):

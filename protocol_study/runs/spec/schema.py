@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from .conditions import Settings
-from .shared import Reading, Seed, Strict
+from .shared import ClassName, Reading, Seed, Strict, StudyMetric
 from ...significance import OUTCOME_BANDS, STRICT_BANDS
 from ...toolkit.errors import InputError, suggest
 from ...training.stopping import EPOCH_RULES
@@ -80,6 +80,8 @@ class Declaration(Strict):
     title: str = ""
     description: str = ""
     seeds: Seeds
+    metric: StudyMetric = "accuracy"
+    positive: ClassName | None = None  # the class whose F1 is the metric
     bands: Annotated[dict[str, str], Field(min_length=1)] = DEFAULT_BANDS
     findings: dict[str, Finding] = {}
     gate: dict[Literal["train", "validation", "test"], dict[str, int]] = {}
