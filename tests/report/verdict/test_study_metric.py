@@ -1,6 +1,7 @@
 """A study's metric decides what is chosen on validation, and what the report says."""
 
 import json
+import re
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,6 @@ import own_data
 import pytest
 from own_data import BAYES, command, save, tickets
 from report_stores import alter_trial, write_study
-from seqeval.metrics import f1_score as span_f1
 from sklearn import metrics
 
 from protocol_study.own.draft import draft_study
@@ -264,7 +264,9 @@ def test_a_tagger_is_scored_by_spans_that_end_with_their_sentences(project, caps
     (trial,) = analysis.results.done
     names, ends = np.array(trial.split.classes), trial.split.arrays["test_lengths"].cumsum()[:-1]
     sides = trial.split.arrays["test_tags"], trial.arrays["test"]
-    expected = span_f1(*([*map(list, np.split(names[tags], ends))] for tags in sides))
+    letters = (" ".join("".join(t[0] for t in s) for s in np.split(names[x], ends)) for x in sides)
+    true, said = ({found.span() for found in re.finditer("[BI]I*", text)} for text in letters)
+    expected = 2 * len(true & said) / (len(true) + len(said))
     assert row["span_f1_mean"] == pytest.approx(expected) != row["accuracy_mean"]
     itself = compare_conditions(analysis.results, "most-frequent-tag", "most-frequent-tag")
     assert itself.scores[0] == pytest.approx(expected)
