@@ -1,6 +1,8 @@
-"""Measure the coverage and width of `compare`'s interval, and how often it makes each claim.
+"""Measure the coverage and width of each interval, and how often each claim is made.
 
-Usage: python tools/calibrate.py [--repeats N] [--output FILE]
+Usage: python tools/calibrate.py [PART...] [--repeats N] [--output FILE]
+
+The parts are rows (accuracy's designs), claims, metrics and rankings. Those not named stay as stored.
 """
 
 import argparse
@@ -9,8 +11,16 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
-from protocol_study.toolkit.calibration import World, calibrate, count_claims
+from protocol_study.toolkit.calibration import (
+    World,
+    calibrate,
+    calibrate_metric,
+    calibrate_ranking,
+    count_claims,
+)
+from protocol_study.toolkit.stats.tasks import FUNCTIONS, Task
 
 OUTPUT = Path(__file__).parent.parent / "outputs" / "measurements" / "calibration.json"
 NOISY = 0.25  # one method's skewed seeds carry the noise: the hardest case, so measured for longer
@@ -61,33 +71,120 @@ def thin_worlds() -> Iterator[tuple[str, World]]:
     yield "20 points apart, 10 seeds", World((10, 10), (0.9, 0.7), (0.03, 0.03))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=1_500, help="experiments per row")
-    parser.add_argument("--output", type=Path, default=OUTPUT)
-    options = parser.parse_args()
-    rows = []
+def tasks(seeds: int) -> Iterator[tuple[str, Task]]:
+    """Every metric in the scenarios that try it, for one number of seeds."""
+    task = Task("", (seeds, seeds), examples=500)
+    many = replace(task, classes=77, examples=1_540)
+    five = replace(task, classes=3, examples=200, smallest=5, handicap=(0.4, 1.2))
+    tail = replace(many, examples=400, imbalance=100, skills=(1.5, 1.8), handicap=(0.3, 2.5))
+    scenarios = {
+        "one in ten is positive": (replace(task, imbalance=9), ["f1", "mcc", "auc"]),
+        "77 classes": (many, ["macro-f1", "balanced-accuracy", "mcc"]),
+        "77 classes, a long tail": (tail, ["macro-f1", "balanced-accuracy"]),
+        "a class of five": (
+            five,
+            ["macro-f1", "balanced-accuracy", "f1", "macro-F1 as a function"],
+        ),
+        "five positives": (replace(five, classes=2), ["mcc", "auc"]),
+        "two positives": (replace(five, classes=2, smallest=2), ["f1"]),
+        "five classes in 50 groups": (replace(task, classes=5, group_size=10), ["macro-f1", "auc"]),
+        "noisy seeds": (replace(task, classes=5, skill_deviation=0.3), ["macro-f1"]),
+        "100 sentences": (replace(task, group_size=5), ["span-f1"]),
+        "20 sentences": (replace(task, examples=160, group_size=8), ["span-f1"]),
+        "200 skewed values": (replace(task, examples=200), ["mean", "median as a function"]),
+    }
+    for scenario, (each, metrics) in scenarios.items():
+        yield from ((scenario, replace(each, metric=metric)) for metric in metrics)
+
+
+def leaderboards() -> Iterator[tuple[str, Task]]:
+    """Twenty systems that are equal, and then twenty that are not."""
+    equal = Task("accuracy", (3,) * 20, (1.0,) * 20, examples=500)
+    yield "equal, one run each", replace(equal, runs=(1,) * 20)
+    yield "equal, three seeds", equal
+    yield "equal, three noisy seeds", replace(equal, skill_deviation=0.2)
+    noisy = replace(equal, skill_deviation=0.3, examples=1_000, handicap=(0, 0))
+    steady = 1 / (1 + noisy.skill_deviation**2) ** 0.5  # as accurate as a noisy system of skill 1
+    mixed = replace(noisy, runs=(3,) * 15 + (1,) * 5, skills=(1.0,) * 15 + (steady,) * 5)
+    yield "equal, noisy seeds and five baselines", mixed
+    yield "equal, a class of five", replace(equal, metric="macro-f1", classes=5, smallest=5)
+    yield "four tiers of five", replace(equal, skills=(1.8, 1.2, 0.6, 0.0) * 5)
+
+
+Row = dict[str, Any]
+
+
+def rounded(measured: dict[str, float]) -> Row:
+    return {name: round(value, 6) for name, value in measured.items()}
+
+
+def setting(scenario: str, repeats: int, *keys: object) -> Row:
+    seed = zlib.crc32(" ".join(map(str, [scenario, *keys])).encode())
+    return {"scenario": scenario, "repeats": repeats, "seed": seed}
+
+
+def rows(repeats: int) -> Iterator[Row]:
     for seeds in (3, 5, 10):
         for scenario, world in worlds(seeds):
-            seed = zlib.crc32(f"{scenario} {seeds}".encode())
-            repeats = options.repeats * (4 if world.skill_deviations[0] == NOISY else 1)
-            measured = calibrate(world, repeats, seed=seed)
-            ratio = measured["width"] / measured["oracle_width"]
-            print(f"{scenario:34} {seeds:2} seeds  {measured['coverage']:.1%}  width {ratio:.2f}")
-            rounded = {name: round(value, 6) for name, value in measured.items()}
-            setting = {"scenario": scenario, "seeds": seeds, "repeats": repeats, "seed": seed}
-            rows.append(setting | rounded | {"world": asdict(world)})
-    claims = []
+            row = setting(
+                scenario, repeats * (4 if world.skill_deviations[0] == NOISY else 1), seeds
+            )
+            measured = calibrate(world, row["repeats"], seed=row["seed"])
+            yield row | {"seeds": seeds} | rounded(measured) | {"world": asdict(world)}
+
+
+def claims(repeats: int) -> Iterator[Row]:
     for scenario, world in thin_worlds():
-        seed = zlib.crc32(scenario.encode())
-        rates = count_claims(world, options.repeats, seed=seed)
-        print(f"{scenario:38}", *(f"{name} {rate:.1%} " for name, rate in rates.items()))
-        rounded = {name: round(value, 6) for name, value in rates.items()}
-        setting = {"scenario": scenario, "repeats": options.repeats, "seed": seed}
-        claims.append(setting | rounded | {"difference": world.difference, "world": asdict(world)})
-    report = {"command": "python tools/calibrate.py", "rows": rows, "claims": claims}
-    options.output.parent.mkdir(parents=True, exist_ok=True)
-    options.output.write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
+        row = setting(scenario, repeats)
+        rates = count_claims(world, repeats, seed=row["seed"])
+        yield row | rounded(rates) | {"difference": world.difference, "world": asdict(world)}
+
+
+def metrics(repeats: int) -> Iterator[Row]:
+    """Three seeds are the hardest case, and get twice the experiments. A function is slow."""
+    for seeds in (3, 5, 10):
+        for scenario, task in tasks(seeds):
+            times = repeats * (1 + (seeds == 3)) // (6 if task.metric in FUNCTIONS else 3)
+            row = setting(scenario, times, task.metric, seeds)
+            measured = calibrate_metric(task, times, seed=row["seed"])
+            yield (
+                row
+                | {"metric": task.metric, "seeds": seeds}
+                | rounded(measured)
+                | {"task": asdict(task)}
+            )
+
+
+def rankings(repeats: int) -> Iterator[Row]:
+    for scenario, task in leaderboards():
+        row = setting(scenario, repeats // 3)
+        rates = calibrate_ranking(task, row["repeats"], seed=row["seed"])
+        yield row | rounded(rates) | {"task": asdict(task)}
+
+
+PARTS = {part.__name__: part for part in (rows, claims, metrics, rankings)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS))
+    parser.add_argument(
+        "--repeats", type=int, default=1_500, help="experiments per row of accuracy"
+    )
+    parser.add_argument("--output", type=Path, default=OUTPUT)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}; choose from {', '.join(PARTS)}")
+    report: Row = {"command": "python tools/calibrate.py"}
+    if options.output.exists():
+        report |= json.loads(options.output.read_text(encoding="utf-8"))
+    for part in options.parts:
+        report[part] = []
+        for row in PARTS[part](options.repeats):
+            print(*(value for value in row.values() if not isinstance(value, dict)), flush=True)
+            report[part].append(row)
+        options.output.parent.mkdir(parents=True, exist_ok=True)
+        options.output.write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

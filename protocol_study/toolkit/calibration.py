@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['CORPUS_TO_TEST', 'World', 'draw_groups', 'draw_results', 'experiment', 'seeds_only_reach', 'calibrate',
-           'count_claims']
+           'count_claims', 'calibrate_metric', 'calibrate_ranking']
 
 # %% ../../nbs/toolkit/calibration.ipynb #0d0bd0e6
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from ..significance import Comparison, compare, compare_unpaired
+from ..significance import Comparison, Ranking, compare, compare_unpaired, rank
+from .stats.tasks import Task, draw_task, true_score
 
 # %% ../../nbs/toolkit/calibration.ipynb #b9387bc5
 @dataclass(frozen=True)
@@ -166,3 +167,47 @@ def count_claims(world: World, repeats: int, *, seed: int = 0) -> dict[str, floa
         ],
     }
     return {claim: float(np.mean(made)) for claim, made in claims.items()}
+
+# %% ../../nbs/toolkit/calibration.ipynb #2d7b31cf
+def _ranked(task: Task, rng: np.random.Generator) -> Ranking:
+    y, systems, groups = draw_task(task, rng)
+    named = {str(number): runs for number, runs in enumerate(systems)}
+    marks = task.metric == "mean"  # the guards against wrong input are not on trial
+    return rank(y, named, groups, marks=marks, **task.options)
+
+
+def calibrate_metric(task: Task, repeats: int, *, seed: int = 0) -> dict[str, float]:
+    """How often the 95% intervals cover the truth, and how often the result disowns its own."""
+    rng, records = np.random.default_rng(seed), []
+    first, second = true_score(task, 0), true_score(task, 1)
+    for _ in range(repeats):
+        ranking = _ranked(task, rng)
+        [pair], own = ranking.pairs, next(row for row in ranking.rows if row.name == "0")
+        sign = 1 if pair.a == "0" else -1
+        low, high = sorted(sign * end for end in pair.interval)
+        covers = low <= first - second <= high, own.interval[0] <= first <= own.interval[1]
+        widened = any("widened" in limit for limit in ranking.limits)
+        records.append([*covers, widened, high - low, sign * pair.difference])
+    coverage, score_coverage, said_so, width, _ = np.mean(records, axis=0).tolist()
+    return {
+        "coverage": coverage,
+        "coverage_error": (coverage * (1 - coverage) / repeats) ** 0.5,
+        "score_coverage": score_coverage,
+        "widened": said_so,
+        "width": width,
+        "oracle_width": float(2 * special.ndtri(0.975) * np.std(records, axis=0, ddof=1)[-1]),
+    }
+
+# %% ../../nbs/toolkit/calibration.ipynb #362e00f0
+def calibrate_ranking(task: Task, repeats: int, *, seed: int = 0) -> dict[str, float]:
+    """How often a ranking shows any false lead, and the share of the true leads that it shows."""
+    rng, records = np.random.default_rng(seed), []
+    true = {str(system): true_score(task, system) for system in range(len(task.runs))}
+    for _ in range(repeats):
+        pairs = _ranked(task, rng).pairs
+        gaps = np.array([true[pair.a] - true[pair.b] for pair in pairs])
+        shown = np.array([(pair.verdict == "better", pair.p < 0.05) for pair in pairs])
+        found = np.sum(shown[gaps > 1e-9, 0]) / max(np.sum(abs(gaps) > 1e-9), 1)
+        records.append([*shown[gaps <= 1e-9].any(axis=0), found])
+    names = "false_lead", "false_lead_uncorrected", "leads_found"
+    return dict(zip(names, np.mean(records, axis=0).tolist(), strict=True))

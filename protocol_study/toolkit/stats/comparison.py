@@ -89,7 +89,7 @@ class Comparison(Shown):
     may_be_marks: bool = False  # whether what was read as predictions could as well be marks
     metric: Metric = ACCURACY
     chance: tuple[float, float] = (0.0, 0.0)  # what a run that collapsed would score
-    scarce: float = 0.0  # the share of the score that rests on classes with few test examples
+    scarce: float = 0.0  # as in `Measured`
     pairing: Pairing | None = field(default=None, compare=False)  # the runs, if on one test set
 
     @property
@@ -182,11 +182,16 @@ class Comparison(Shown):
         """A sentence on classes too small to be measured, if they widened the interval."""
         if not self.noise.slack:
             return []
-        unit = "groups" if self.groups else "examples"
-        part = f"{self.scarce:.0%} of the score" if self.scarce < 1 else "The score"
+        unit = "group" if self.groups else "example"
+        if self.scarce == 1:
+            return [
+                f"The score rests on a class with fewer than {FEW} test {unit}s, too few for a "
+                "reliable interval, so that is widened to allow any result."
+            ]
+        slack = self.metric.gap(self.noise.slack)[1:] + " points" * self.metric.percent
         return [
-            f"{part} rests on classes with fewer than {FEW} test {unit}, too few for a reliable "
-            "interval, so it is widened by all that they could change."
+            f"{self.scarce:.0%} of the score rests on classes with one test {unit}, so others are "
+            f"probably missing: the interval is less reliable, and is widened by {slack} each way."
         ]
 
     def differences(self, limit: int = 10) -> Differences:

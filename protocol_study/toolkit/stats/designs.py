@@ -299,7 +299,16 @@ class Scoring:
 
     def notes(self) -> list[str]:
         each = zip(self.sides, self.tallies, strict=True)
-        return [note for side, tally in each for note in side_notes(side, tally, self.metric)]
+        notes = [note for side, tally in each for note in side_notes(side, tally, self.metric)]
+        if self.metric.name in ("macro-f1", "balanced-accuracy") and self.sizes.min() < 10:
+            first, size = self.sides[0], self.sizes.min()
+            label = np.unique(first.labels[0])[self.sizes.argmin()].item()
+            notes.append(
+                f"The smallest class, {first.class_names[label] if first.class_names else label!r}, "
+                f"has {size} test example{'s' * int(size > 1)} and weighs as much as any other, "
+                "which widens the interval."
+            )
+        return notes
 
     def compare(self, i: int, j: int, margin: float = 0.0, paired: bool = False) -> Comparison:
         """Side `i` against side `j`, as yet without notes."""

@@ -7,7 +7,7 @@ __all__ = ['Place', 'Lead', 'step_down', 'listed', 'Ranking', 'rank_sides']
 
 # %% ../../../nbs/toolkit/stats/ranking.ipynb #fa393590
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -25,7 +25,7 @@ from protocol_study.toolkit.stats.designs import (
     score_sides,
 )
 from .metrics import Metric, MetricLike
-from .variance import score_noise
+from .variance import SPREAD_CONFIDENCE, score_noise
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -174,8 +174,8 @@ def _cautions(scoring: Scoring, leads: list[tuple[int, int]], top: int) -> list[
         limits.append(f"For {listed(alone)} that is about one run: other seeds may differ.")
     if any(scoring.compare(*pair).may_collapse is not None for pair in leads if pair[0] == top):
         limits.append(
-            f"It holds for runs like these: {scoring.seeds[top]} of {names[top]} cannot rule out "
-            "runs that collapse."
+            f"It holds for runs like these: {scoring.seeds[top]} runs of {names[top]} cannot rule "
+            "out runs that collapse."
         )
     if any(tally.scarce for tally in scoring.tallies):
         worst = max(range(len(names)), key=lambda side: scoring.tallies[side].scarce)
@@ -225,7 +225,9 @@ def rank_sides(
     order = sorted(range(len(sides)), key=lambda k: tallies[k].score, reverse=not metric.loss)
     pairs = list(combinations(order, 2))
     results = [scoring.compare(*pair) for pair in pairs]
-    adjusted = step_down([result.p for result in results]).tolist()
+    caution = 1 - (1 - SPREAD_CONFIDENCE) / len(pairs) ** (1 / 7)
+    wary = [replace(result.noise, caution=caution).p(result.difference) for result in results]
+    adjusted = step_down(wary).tolist()
     leads = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < 0.05]
 
     def place(side: int) -> Place:

@@ -34,8 +34,10 @@ def placements(positive: NDArray[np.bool_], scores: NDArray[Any]) -> Floats:
     return ratio(won, np.where(positive, np.sum(~positive), np.sum(positive)))
 
 
-def measure_area(run: Run, positive: NDArray[np.bool_], scores: NDArray[Any]) -> Measured:
-    """The area of `scores` for the examples that are `positive`."""
+def measure_area(
+    run: Run, positive: NDArray[np.bool_], scores: NDArray[Any], few: int = FEW
+) -> Measured:
+    """The area of `scores` for the `positive` examples, which are scarce in under `few` groups."""
     place = np.unique(scores, return_inverse=True)[1]
     won = _pairs_won(positive, place)
     lost, has, lacks = run.total(won), run.total(positive), run.total(~positive)
@@ -47,7 +49,7 @@ def measure_area(run: Run, positive: NDArray[np.bool_], scores: NDArray[Any]) ->
     value = float(ratio(right, has.sum() * lacks.sum(), np.nan))
     without = ratio(right - lost, (has.sum() - has) * (lacks.sum() - lacks), 0.5)
     step = float(0.5 / (min(has.sum(), lacks.sum()) + 1))
-    scarce = float(min(np.count_nonzero(has), np.count_nonzero(lacks)) < FEW)
+    scarce = float(min(np.count_nonzero(has), np.count_nonzero(lacks)) < few)
     return Measured(value, value - without, step, 0.5, scarce=scarce)
 
 # %% ../../../../nbs/toolkit/stats/measures/areas.ipynb #9d8690c0
@@ -67,9 +69,11 @@ def class_columns(y: NDArray[Any], width: int) -> dict[Any, int]:
 def measure_auc(run: Run) -> Measured:
     if run.said.ndim == 1:
         return measure_area(run, run.y == run.positive, run.said)
+    columns = class_columns(run.y, run.said.shape[1])
+    few = 2 if run.positive is None and len(columns) > 2 else FEW
     areas = [
-        measure_area(run, run.y == label, run.said[:, column])
-        for label, column in class_columns(run.y, run.said.shape[1]).items()
+        measure_area(run, run.y == label, run.said[:, column], few)
+        for label, column in columns.items()
         if run.positive is None or label == run.positive
     ]
     value, scarce = np.mean([(area.value, area.scarce) for area in areas], axis=0).tolist()

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 # %% ../../../../nbs/toolkit/stats/measures/counts.ipynb #b02f7d68
 Floats = NDArray[np.float64]
-FEW = 5  # a class in fewer test groups than this is too scarce to be measured
+FEW = 5  # a score that rests on one class needs it in so many test groups
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Measured:
     step: float  # what one more example of the heaviest kind could change; 0 if unknown
     chance: float = 0.0  # what a run that learnt nothing would score
     span: float = 1.0  # from the worst score to the best
-    scarce: float = 0.0  # the share of the score that rests on scarce classes
+    scarce: float = (
+        0.0  # 1 if it rests on a class in under FEW groups, or the share on those in one
+    )
     share: bool = False  # whether it is a plain share of right answers
 
 
@@ -133,9 +135,9 @@ class Cells:
 
     @property
     def scarce(self) -> float:
-        """The share of the true classes that too few groups hold."""
+        """The share of the true classes that only one group holds."""
         held = np.bincount(self.kind[self.rest[1] < self.whole[1, self.kind]])
-        return float(np.mean(held[held > 0] < FEW))
+        return float(np.mean(held[held > 0] == 1))
 
 # %% ../../../../nbs/toolkit/stats/measures/counts.ipynb #d82afac4
 def macro_f1(y: NDArray[Any], said: NDArray[Any]) -> float:

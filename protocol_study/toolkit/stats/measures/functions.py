@@ -51,22 +51,21 @@ def _alike(y: NDArray[Any], said: NDArray[Any]) -> bool:
     return y.shape == said.shape and (y.dtype.kind == "U") == (said.dtype.kind == "U")
 
 
-def probe_classes(function: Function, run: Run, value: float) -> tuple[float, int]:
-    """The most that one example of the smallest class changes, and the examples of scarce ones."""
+def probe_classes(function: Function, run: Run, value: float) -> tuple[float, NDArray[np.intp]]:
+    """The most that one example of the smallest class changes, and the groups that hold each."""
     y, said = run.y, run.said
     if y.ndim > 1 or (y.dtype.kind == "f" and (y != y.round()).any()):
-        return 0.0, 0
+        return 0.0, np.empty(0, int)
     kind, sizes = np.unique(y, return_inverse=True, return_counts=True)[1:]
     if not 1 < len(sizes) <= len(y) / 2:
-        return 0.0, 0
+        return 0.0, np.empty(0, int)
     rare, changes = kind == sizes.argmin(), [0.0]
     for own, other in zip(np.flatnonzero(rare)[:FEW], np.flatnonzero(~rare), strict=False):
         for answer in [said[other], y[own]] if _alike(y, said) else [said[other]]:
             changed = said.astype(np.result_type(said, np.asarray(answer)))
             changed[own] = answer
             changes.append(abs(call(function, y, changed) - value))
-    held = np.bincount(np.unique(kind * run.count + run.group) // run.count)
-    return max(changes), int(sizes[held < FEW].sum())
+    return max(changes), np.bincount(np.unique(kind * run.count + run.group) // run.count)
 
 
 def shuffled(said: NDArray[Any]) -> NDArray[Any]:
@@ -82,9 +81,10 @@ def measure_function(function: Function, run: Run, folds: NDArray[np.int8]) -> M
             for kept in (np.flatnonzero(deal != fold) for fold in range(min(FOLDS, run.count))):
                 drops.append(value - call(function, run.y[kept], run.said[kept], " on a part"))
         chance = call(function, run.y, shuffled(run.said))
-        step, scarce = probe_classes(function, run, value)
+        step, held = probe_classes(function, run, value)
     span = max(abs(value), abs(value - chance), step) or 1.0
-    return Measured(value, np.array(drops), step, chance, span, min(scarce * step / span, 1.0))
+    scarce = 1.0 if (held < FEW).any() and step > span / 10 else np.sum(held == 1) * step / span
+    return Measured(value, np.array(drops), step, chance, span, min(float(scarce), 1.0))
 
 # %% ../../../../nbs/toolkit/stats/measures/functions.ipynb #0670ae5e
 def is_loss(function: Function, runs: Sequence[tuple[NDArray[Any], NDArray[Any]]]) -> bool:
