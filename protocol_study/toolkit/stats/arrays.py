@@ -26,7 +26,7 @@ from .metrics import Metric, MetricLike, find_metric
 # %% ../../../nbs/toolkit/stats/arrays.ipynb #a604d4a3
 def check_order(given: Sequence[tuple[str, Any]]) -> None:
     """Refuse pandas objects that hold the same rows in different orders."""
-    indexed = [(name, each) for name, each in given if hasattr(each, "reindex")]
+    indexed = [(name, each) for name, each in given if hasattr(each, "iloc")]
     for name, each in indexed[1:]:
         first_name, first = indexed[0]
         ours, theirs = first.index, each.index
@@ -48,17 +48,26 @@ def check_order(given: Sequence[tuple[str, Any]]) -> None:
 NO_RUNS = {"id", "idx", "index", "text", "sentence", "group", "label", "labels", "gold", "y_true"}
 
 
-def table_runs(table: Any, name: str, examples: int | None) -> Any:
-    """The columns of `table` as a list of runs; anything that is no table, as it is."""
-    columns = columns_of(table)
-    if columns is None or (examples != len(table) and len(columns) == examples):
+def _true_copy(runs: Mapping[Any, NDArray[Any]], y: NDArray[Any]) -> list[Any]:
+    """The name of a column that equals `y`, if no other comes near it."""
+    fit = {key: np.mean(run == y) for key, run in runs.items() if run.shape == y.shape}
+    near = [key for key, share in fit.items() if share > 0.95]
+    return near if len(y) >= 50 and len(near) == 1 and fit[near[0]] == 1 else []
+
+
+def table_runs(table: Any, name: str, y: NDArray[Any] | None = None) -> Any:
+    """The columns of `table`, or a mapping's values, as a list of runs; all else as it is."""
+    columns = table if isinstance(table, Mapping) else columns_of(table)
+    if columns is None or (y is not None and len(columns) == len(y) != len(table)):
         return table
-    if len(columns) > 1 and (odd := [key for key in columns if str(key).casefold() in NO_RUNS]):
+    runs = {key: as_values(column, f"{name}[{key!r}]") for key, column in columns.items()}
+    odd = [key for key in runs if str(key).casefold() in NO_RUNS]
+    if len(runs) > 1 and (odd := odd or (_true_copy(runs, y) if y is not None else [])):
         raise InputError(
-            f"{name} has a column {odd[0]!r}, which would be scored as predictions. Give only the "
-            "columns of predictions."
+            f"{name} has a column {odd[0]!r}, which looks like ids, texts or the truth, and would be "
+            "scored. Give only the columns of predictions or, if it is one, a list of them."
         )
-    return [as_values(column, f"{name}[{key!r}]") for key, column in columns.items()]
+    return list(runs.values())
 
 # %% ../../../nbs/toolkit/stats/arrays.ipynb #78fd8195
 def _is_list(value: Any) -> bool:
@@ -125,10 +134,10 @@ def read_runs(
 ) -> NDArray[Any]:
     """Predictions for the examples of `y`, with the runs along the first axis."""
     if metric.takes in ("labels", "tags"):
-        return as_runs(table_runs(given, name, len(y)), y, name, marks)
+        return as_runs(table_runs(given, name, y), y, name, marks)
     if metric.takes == "scores" and (table := _class_table(given, y)) is not None:
         given = table
-    runs = as_values(table_runs(given, name, len(y)) if y.ndim == 1 else given, name)
+    runs = as_values(table_runs(given, name, y) if y.ndim == 1 else given, name)
     runs = runs[..., 0] if runs.ndim > 1 and runs.shape[-1] == 1 else runs
     if runs.ndim <= y.ndim or (runs.ndim == 2 and runs.shape[1] != len(y)):
         runs = runs[None]
@@ -157,7 +166,7 @@ def _named(systems: Any) -> dict[str, Any]:
             "Give two or more systems by name, as in {'new': predictions, 'old': predictions}."
         )
     if named is not systems:
-        table_runs(systems, "The table of systems", None)  # which refuses ids and labels
+        table_runs(systems, "The table of systems")  # which refuses ids and labels
     return {str(name): each for name, each in named.items()}
 
 
@@ -171,7 +180,7 @@ def read_systems(
         y, systems, groups = join_sentences(y, systems, groups)
     if y is None and (metric.takes == "values" or marks):
         name, first = next(iter(systems.items()))
-        shape = as_values(table_runs(first, name, None), name).shape
+        shape = as_values(table_runs(first, name), name).shape
         y = np.ones(shape[0] if shape[-1] == 1 else shape[-1], int)
     truth = read_truth(metric, y)
     keys = np.arange(len(truth)) if groups is None else as_keys(groups, truth, "groups")

@@ -29,6 +29,7 @@ from protocol_study.toolkit.stats.correctness import (
 from .differences import Pairing
 from .measures.counts import macro_f1
 from .measures.functions import is_loss
+from .measures.spans import check_tags
 from protocol_study.toolkit.stats.metrics import (
     ACCURACY,
     Metric,
@@ -78,6 +79,10 @@ def read_side(
     metric: Metric = ACCURACY,
 ) -> Side:
     """One side of an unpaired comparison. `letter` and `keys_name` name arguments in errors."""
+    if y is None and metric.takes == "values":
+        rows = _one_per_run(predictions)
+        y = [np.ones(len(row)) for row in rows] if rows else np.ones(len(predictions))
+        y = y[0] if rows and _one_per_run(keys) is None else y
     draws = _one_per_run(y)
     if draws is None:
         truth = read_truth(metric, y, f"y_{letter}")
@@ -139,14 +144,17 @@ def settle_marks(sides: Sequence[Side], marks: bool | None) -> list[Side]:
     if not marks:
         check_labelled(*sides)
     if marks is None:
-        names = "ab" if len(sides) == 2 else [side.name for side in sides]
+        names = [side.name for side in sides]
+        names = ["a", "b"] if names == ["A", "B"] or len(set(names)) == 1 else names
         check_not_marks({n: (s.labels, s.predictions) for n, s in zip(names, sides, strict=True)})
     if not marks:
         return list(sides)
     for side in sides:
         if not all(map(is_binary, side.predictions)):
             raise InputError(f"{side.name} holds more than marks. Give 1 if right and 0 if wrong.")
-    return [replace(side, labels=[np.ones(len(y), int) for y in side.labels]) for side in sides]
+    return [
+        Side(s.name, [np.ones(len(y), int) for y in s.labels], s.predictions, s.keys) for s in sides
+    ]
 
 
 def may_be_marks(*sides: Side) -> bool:
@@ -184,7 +192,11 @@ def check_sides(
             "--group (in Python, groups=, or give a list of tags for each sentence)."
         )
     if metric.takes in ("tags", "anything"):
-        return [_decoded(side) for side in sides]
+        sides = [_decoded(side) for side in sides]
+        for side in sides if metric.takes == "tags" else ():
+            check_tags("The true labels", side.labels[0])
+            check_tags(side.name, *side.predictions)
+        return sides
     if metric.takes == "values":
         return list(sides)
     if metric.name != "accuracy" and any((y == y[0]).all() for s in sides for y in s.labels):
@@ -201,15 +213,27 @@ def check_sides(
     return sides
 
 
-def check_direction(sides: Sequence[Side], tallies: Sequence[Tally], label: Any) -> None:
-    """Refuse scores that run against the class that they were only taken to be for."""
+def check_direction(
+    sides: Sequence[Side], tallies: Sequence[Tally], label: Any, told: bool
+) -> None:
+    """Refuse scores that run against their class, unless the caller `told` which that is."""
+    guessed = label is not None and str(label) not in ("1", "1.0", "True")
     for side, tally in zip(sides, tallies, strict=True):
-        error = float(tally.influence @ tally.influence + tally.step**2) ** 0.5
-        if tally.score + 3 * error < 0.5 or max(each.score for each in tallies) + error < 0.5:
+        errors = np.sqrt(np.sum(tally.influences**2, axis=1) + tally.step**2)
+        against, along = (sign * (tally.scores - 0.5) > 4 * errors for sign in (-1, 1))
+        if against.any() and along.any():
             raise InputError(
-                f"The scores of {side.name} are lower for the class {label!r} than for the other "
-                f"(AUC {tally.score:.2f}). Give every system's scores for one class, and name it "
-                "with --positive (in Python, positive=)."
+                f"The runs of {side.name} have AUCs from {tally.scores.min():.2f} to "
+                f"{tally.scores.max():.2f}, so they are not scores for one class. Give one class's "
+                "score for each seed, or a run's scores by class as an array (examples, classes)."
+            )
+        all_low = guessed and max(each.score for each in tallies) < 0.5
+        if not told and (against.any() or all_low):
+            taken = "their classes in sorted order" if label is None else f"the class {label!r}"
+            raise InputError(
+                f"The scores of {side.name} give an AUC of {tally.score:.2f}, so they seem not to "
+                f"be for {taken}. Give every system's scores for one class, and name it with "
+                "--positive (in Python, positive=)."
             )
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #0445ad2e
@@ -353,12 +377,11 @@ def score_sides(
         )
         for s in sides
     ]
-    if chosen is not None:
-        label = first.class_names[chosen] if first.class_names else chosen
-        if metric.takes == "scores" and positive is None:
-            check_direction(sides, tallies, label)
-        if metric.takes != "scores" or len(np.unique(first.labels[0])) > 2:
-            metric = replace(metric, label=f"{metric.label} for {label!r}")
+    label = first.class_names[chosen] if first.class_names and chosen is not None else chosen
+    if metric.takes == "scores":
+        check_direction(sides, tallies, label, told=positive is not None)
+    if label is not None and (metric.takes != "scores" or len(np.unique(first.labels[0])) > 2):
+        metric = replace(metric, label=f"{metric.label} for {label!r}")
     if metric.takes == "anything" and metric.function:
         runs = [(side.labels[0], side.predictions[0]) for side in sides]
         metric = replace(metric, loss=metric.loss or is_loss(metric.function, runs))

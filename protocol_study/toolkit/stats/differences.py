@@ -118,7 +118,9 @@ class Pairing:
         found = find_spans(self.y, self.group).kind if tags else self.y
         labels, sizes = np.unique(found, return_counts=True)
         by_class = len(labels) > 2 and self.runs[0].ndim == self.runs[1].ndim == 3
-        if len(labels) < 2 or (self.metric.takes == "scores" and not by_class):
+        if not 1 < len(labels) <= len(self.y) / 2 or (
+            self.metric.takes == "scores" and not by_class
+        ):
             return
         for label, size in zip(labels.tolist(), sizes.tolist(), strict=True):
             chosen: Any = slice(None) if tags or self.metric.takes == "scores" else self.y == label

@@ -90,8 +90,12 @@ class Ranking:
     def sentence(self) -> str:
         """The result, with the limits of its evidence."""
         first, *others = self.best
-        top, label = self.rows[0], self.metric.label
-        of = f"of {len(self.rows)} systems in {label} ({self.metric.shown(top.score)})"
+        top, label, lower = (
+            self.rows[0],
+            self.metric.label,
+            ", where lower is better" * self.metric.loss,
+        )
+        of = f"of {len(self.rows)} systems in {label} ({self.metric.shown(top.score)}{lower})"
         claim = f"{first} is the best {of}"
         if others:
             claim = f"{first} leads the list {of}, but {listed(others)} cannot be told from it"

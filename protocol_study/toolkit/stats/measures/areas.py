@@ -70,6 +70,10 @@ def measure_auc(run: Run) -> Measured:
     if run.said.ndim == 1:
         return measure_area(run, run.y == run.positive, run.said)
     columns = class_columns(run.y, run.said.shape[1])
+    if run.said.shape[1] == len(columns) == 2:
+        label = max(columns) if run.positive is None else run.positive
+        own, other = (run.said[:, column] for column in (columns[label], 1 - columns[label]))
+        return measure_area(run, run.y == label, own if np.ptp(own + other) < 1e-3 else own - other)
     few = 2 if run.positive is None and len(columns) > 2 else FEW
     areas = [
         measure_area(run, run.y == label, run.said[:, column], few)
