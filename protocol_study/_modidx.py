@@ -923,6 +923,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                      'protocol_study/data/user/split_column.py')},
             'protocol_study.data.user.subsets': { 'protocol_study.data.user.subsets._Number': ( 'data/user/subsets.html#_number',
                                                                                                 'protocol_study/data/user/subsets.py'),
+                                                  'protocol_study.data.user.subsets._copy_cell': ( 'data/user/subsets.html#_copy_cell',
+                                                                                                   'protocol_study/data/user/subsets.py'),
                                                   'protocol_study.data.user.subsets._document': ( 'data/user/subsets.html#_document',
                                                                                                   'protocol_study/data/user/subsets.py'),
                                                   'protocol_study.data.user.subsets._from_folder': ( 'data/user/subsets.html#_from_folder',

@@ -107,8 +107,10 @@ def test_parquet_keeps_its_types(split):
 
 def test_a_workbook_keeps_its_values_and_no_text_becomes_a_formula(split):
     book, rows = openpyxl.Workbook(), [(n, f"=) {sentence(n)}", "ab"[n // 15]) for n in range(30)]
+    rows[0] = (-0.30000000000000004, *rows[0][1:])
     for row in (HEADER[:3], *rows):
         book.active.append(row)
+    book.active["A2"], book.active["A2"].data_type = repr(rows[0][0]), "n"
     book.active.merge_cells("C2:C16")
     book.save("a.xlsx")
     sheets = [openpyxl.load_workbook(part, data_only=True).active for part in split("a.xlsx")]

@@ -80,6 +80,13 @@ def test_a_row_needs_one_of_its_texts_and_files_need_the_same_columns(capsys):
     assert code == 1 and "6 of 6 rows (100.00%) of test share a text" in said
 
 
+def test_a_small_part_is_read_as_the_large_one_was():
+    rows = [(a, y, "asked about it twice" * (n > 37)) for n, (a, _, y) in enumerate(pairs(44))]
+    names = ["request", "label", "comment"]
+    files = read_labelled_files([save("a.csv", rows[:38], names), save("b.csv", rows[38:], names)])
+    assert [data.text_columns for data in files] == [("request",)] * 2
+
+
 def test_text_can_be_repeated_and_the_gate_tightened(capsys):
     train, test = pairs(60), pairs(20, start=100)
     test[3] = (test[3][0], train[9][0], "no")

@@ -410,6 +410,7 @@ def label_tables(
     """
     files: list[Labelled] = []
     not_labels: set[str] = set()
+    header: tuple[str, ...] = ()
     for table in tables:
         if not len(table):
             raise InputError(
@@ -418,9 +419,15 @@ def label_tables(
         if check:
             _refuse_nested(table, asked)
         named = {**asked, **{role: c for role, c in table.roles.items() if asked.get(role) is None}}
-        texts = _choose_texts(table, named, files[0].text_columns if files else (), check)
+        usual, header = files[0].text_columns if files else (), header or table.columns
+        # A smaller file with the same header shows less of which column is which.
+        alike = (
+            usual and table.has_header and table.columns == header and len(table) < len(files[0])
+        )
+        settled = {"text": usual} if alike else {}
+        texts = _choose_texts(table, named | settled, usual, check)
         chosen = _choose(table, named, texts, not_labels)
-        notes = _check_unread(table, asked, chosen, texts) if check else ()
+        notes = _check_unread(table, {**asked, **settled}, chosen, texts) if check else ()
         if need_label and "label" not in chosen:
             raise missing_column(table, "label")
         files.append(_select(table, chosen, texts, notes))

@@ -98,8 +98,10 @@ def _written(value: Any) -> str:
 def _document(file: File, table: Table) -> Cutter:
     encoding = table.encoding or "utf-8"
     text = file.data.decode(encoding, "surrogateescape").lstrip("\ufeff")
+    start = re.search(r"(?m)^[ \t]*+(?=[\[{])", text)  # after any comment
+    decoder = json.JSONDecoder(parse_int=_Number, parse_float=_Number, strict=False)
     try:
-        value = json.loads(text, parse_int=_Number, parse_float=_Number, strict=False)
+        value = decoder.raw_decode(text, start.end() if start else 0)[0]
     except ValueError as error:
         raise InputError(f"{file.source} is not strict JSON: {error}. Mend that.") from error
     return lambda rows: (_written(_pruned(value, rows, len(table))) + "\n").encode(
@@ -119,6 +121,14 @@ def _parquet(file: File, table: Table) -> Cutter:
         return written.getvalue()
 
     return cut
+
+
+def _copy_cell(cell: Any, value: Any, copy: Any) -> None:
+    copy.value, copy.number_format = value, cell.number_format
+    if isinstance(value, str) and cell.data_type != "e":
+        copy.data_type = "s"  # and never a formula
+    elif isinstance(value, float):
+        copy.value, copy.data_type = repr(value), "n"  # openpyxl would round it to 16 digits
 
 
 def _workbook(file: File, table: Table) -> Cutter:
@@ -142,10 +152,7 @@ def _workbook(file: File, table: Table) -> Cutter:
                 unsaved = cell.value is None and cell.data_type == "n"
                 value = formulas.cell(cell.row, column).value if unsaved else cell.value
                 if isinstance(value, str) or not unsaved:
-                    copy = book.active.cell(new, column, value)
-                    copy.number_format = cell.number_format
-                    if isinstance(value, str) and cell.data_type != "e":
-                        copy.data_type = "s"  # and never a formula
+                    _copy_cell(cell, value, book.active.cell(new, column))
         book.save(written := io.BytesIO())
         return written.getvalue()
 
