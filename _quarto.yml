@@ -78,6 +78,7 @@ website:
           - docs/audit-model.qmd
           - docs/audit-splits.qmd
           - docs/compare.qmd
+          - docs/predictions.qmd
           - docs/files.qmd
           - docs/api.qmd
       - section: Run a study

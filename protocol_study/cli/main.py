@@ -20,8 +20,10 @@ import typer
 from .audit_model import audit_model
 from .audit_splits import audit_splits
 from .compare import compare
+from .export import export
 from .output import checked_output
 from .predict import predict
+from .rank import rank
 from .report import report
 from .reproduce import reproduce
 from .run import run
@@ -69,6 +71,8 @@ app.command()(predict)
 app.command()(reproduce)
 app.command()(compare)
 app.command()(split)
+app.command()(rank)
+app.command()(export)
 audit.command("splits")(audit_splits)
 audit.command("model")(audit_model)
 app.add_typer(audit, name="audit")

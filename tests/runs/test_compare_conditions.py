@@ -4,24 +4,31 @@ import json
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from protocol_study.cli.compare import compare as command
+from protocol_study.cli.export import export
+from protocol_study.cli.rank import rank as rank_command
 from protocol_study.data.files import write_arrays, write_json
 from protocol_study.runs.store import FORMAT, Store
-from protocol_study.significance import compare, compare_unpaired
+from protocol_study.significance import compare, compare_unpaired, rank
 from protocol_study.toolkit.errors import InputError
 
 app = typer.Typer()
 app.command()(command)
+others = typer.Typer()
+for each in (export, rank_command):
+    others.command()(each)
 
 rng = np.random.default_rng(0)
 Y, FILMS = rng.integers(2, size=200), np.arange(200) // 4
 CNN, FIXED, LSTM = np.clip(rng.normal(0.3 + 0.4 * Y, 0.25, (3, 3, 200)), 0, 1)
 BASELINE = np.clip(rng.normal(0.3 + 0.4 * Y, 0.25), 0, 1)
 DRAWS = np.array([rng.choice(200, 100, replace=False) for _ in range(3)])
+CLASSES = ["good", "poor"]  # a reader takes the first for the positive one
 LENGTHS = np.full(40, 5)
 
 
@@ -35,7 +42,9 @@ def store(tmp_path_factory):
 
     def split(name, **arrays):
         entry = store.split("toy", name)
-        entry.write({}, lambda folder: write_arrays(folder / "examples.npz", arrays))
+        entry.write(
+            {"classes": CLASSES}, lambda folder: write_arrays(folder / "examples.npz", arrays)
+        )
 
     def trial(condition, seed, split, **arrays):
         name = f"{condition}{seed}"
@@ -129,3 +138,54 @@ def test_missing_damaged_and_scoreless_trials_are_named(store, tmp_path):
 def test_unusable_conditions_are_refused(store, arguments, message):
     with pytest.raises(InputError, match=message):
         run(store, arguments)
+
+
+def invoke(store, words):
+    words = [*words.split(), "--outputs", str(store.root), "--study", "main"]
+    return CliRunner().invoke(others, words, catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "written", "flags"),
+    [
+        ("cnn", "tfidf", "", ""),
+        ("cnn@fixed", "lstm", "--labels", "--metric macro-f1"),
+        ("cnn", "lstm", "", "--metric auc"),
+        ("cnn", "lstm", "", "--metric f1 --positive poor"),
+        ("tagger", "frequent-tag", "", ""),
+    ],
+)
+def test_an_exported_condition_compares_as_the_stored_one(store, tmp_path, a, b, written, flags):
+    invoke(store, f"export {a} {(file := tmp_path / 'a.csv')} {written}")
+    pd.read_csv(file).sample(frac=1, random_state=0).to_csv(file, index=False)
+    flags += " --study main"
+    stored = run(store, f"{a} {b} {flags}")
+    mixed = run(store, f"{file} {b} {flags}")
+    assert mixed["interval"] == pytest.approx(stored["interval"])
+    assert (mixed["groups"], mixed["b"]["runs"]) == (stored["groups"], stored["b"]["runs"])
+
+
+def test_export_keeps_redrawn_test_sets_apart_and_overwrites_nothing(store, tmp_path):
+    invoke(store, f"export cnn-redrawn {(file := tmp_path / 'a.csv')} --labels")
+    frame = pd.read_csv(file)
+    assert frame["id"].tolist() == DRAWS.ravel().tolist()
+    assert (frame["prediction"] == "poor").tolist() == (drawn(CNN) > 0.5).ravel().tolist()
+    with pytest.raises(InputError, match="already exists"):
+        invoke(store, f"export cnn {file}")
+    with pytest.raises(InputError, match="different examples"):
+        run(store, f"{file} main:cnn")
+
+
+def test_conditions_and_files_are_ranked_together(store, tmp_path):
+    invoke(store, f"export lstm {tmp_path / 'a.csv'}")
+    expected = rank(Y, {"cnn": CNN > 0.5, "lstm": LSTM > 0.5, "tfidf": BASELINE > 0.5}, FILMS)
+    for lstm in ("lstm", tmp_path / "a.csv"):
+        rows = json.loads(invoke(store, f"rank cnn {lstm} tfidf --json"))["rows"]
+        assert np.allclose([row["interval"] for row in rows], [r.interval for r in expected.rows])
+
+
+def test_differences_give_a_stored_examples_id_and_class(store):
+    gain = run(store, "cnn lstm --study main --differences 1")["differences"]["gains"][0]
+    row = int(gain["example"])
+    assert gain["scores"] == [np.mean((each[:, row] > 0.5) == Y[row]) for each in (CNN, LSTM)]
+    assert gain["label"] == CLASSES[Y[row]]

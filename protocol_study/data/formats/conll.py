@@ -30,7 +30,7 @@ _IN_QUOTES = re.compile(r'"(?:[^"]|"")+"')
 
 def _cells(line: str, mark: str) -> list[str]:
     """The cells between each `mark`, of which a space stands for any run of spaces and tabs."""
-    if not line.strip().strip(mark):
+    if not line.strip().strip(mark) or line.startswith(("-X- ", "-X-\t")):  # conlleval's boundary
         return []
     if mark == " ":
         return re.split(r"[ \t]+", line.strip(" \t\n"))

@@ -225,17 +225,15 @@ def test_examples_that_were_scored_twice_are_refused(name):
         run(*files)
 
 
-def test_seeds_stacked_as_rows_are_refused():
-    seeds = np.repeat([0, 1, 2], 240)
-    files = (
-        {"seed": seeds, "label": np.tile(m.y, 3), "guess": np.tile(m.said, 3)} for m in methods(3)
-    )
-    with pytest.raises(InputError, match=r"--predictions|not rows"):
+def test_seeds_stacked_as_rows_are_never_more_examples():
+    seeds, pair = np.repeat([0, 1, 2], 240), methods(3)
+    files = [{"lot": seeds, "label": np.tile(m.y, 3), "guess": np.tile(m.said, 3)} for m in pair]
+    with pytest.raises(InputError, match=r"--predictions|--seed"):
         run(*files)
-    with pytest.raises(InputError, match="not rows"):
-        CliRunner().invoke(
-            app, ["a.csv", "b.csv", "--predictions", "guess"], catch_exceptions=False
-        )
+    with pytest.raises(InputError, match="--seed"):
+        run(*files, "--predictions", "guess")
+    report = run(*files, "--seed", "lot")
+    assert (report["a"]["runs"], report["a"]["examples"]) == (3, 240)
 
 
 def test_letters_whose_case_no_method_predicts_are_refused():

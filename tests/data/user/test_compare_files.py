@@ -57,6 +57,8 @@ SAME = {
     "plain": lambda: run(),
     "shuffled": lambda: run(A, B.sample(frac=1, random_state=0)),
     "groups in the shuffled file": lambda: run(A.drop(columns="group"), B[::-1]),
+    "labels in one file": lambda: run(A.drop(columns="label"), B[::-1]),
+    "the model's name": lambda: run(A.assign(model="cnn")),
     "no ids": lambda: run(A.drop(columns="id"), B),
     "pandas index": lambda: run(index=True),
     "decimal commas": lambda: run(sep=";", decimal=","),
@@ -119,11 +121,11 @@ REFUSED = {
     "only for two classes": lambda: run(changed(A, "label", 2), changed(B, "label", 2)),
     "a score, not a true label": lambda: run(A.assign(label=SCORES[0])),
     "write it the same way": lambda: run(A, B.assign(prediction=2 * BASELINE - 1)),
-    "column 'model' holds 'cnn'": lambda: run(A.assign(model="cnn")),
+    "column 'seed_3' holds 'error'": lambda: run(A.assign(seed_3="error")),
     "add up to 1": lambda: run(A.assign(seed_1=1 - SCORES[0])),
     "worse than a coin": lambda: run(named(A, "z", "a"), named(B, "z", "a")),
     "No example is labelled 'spam'": lambda: run(A, B, "--positive", "spam"),
-    "no column 'label'": lambda: run(A.drop(columns="label")),
+    "no column 'label'": lambda: run(A.drop(columns="label"), B.drop(columns="label")),
     "two columns named 'label'": lambda: run(pd.concat([A, A["label"]], axis=1)),
     "no prediction column": lambda: run(A, B.drop(columns="prediction")),
     "--predictions 'seed_9'": lambda: run(
@@ -134,7 +136,7 @@ REFUSED = {
     "margin is -1": lambda: run(A, B, "--margin", "-1"),
     "--study does not apply": lambda: run(A, B, "--study", "imdb"),
     "gone.csv": lambda: invoke("gone.csv", "gone.csv"),
-    "two prediction files, or two conditions": lambda: invoke("a.csv", "cnn-100"),
+    "'cnn-100' is no file, and no condition": lambda: invoke("a.csv", "cnn-100", "--outputs", "."),
 }
 
 

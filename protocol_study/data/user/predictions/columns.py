@@ -4,20 +4,23 @@
 
 # %% auto #0
 __all__ = ['CHOOSE', 'NO_YES', 'class_key', 'number', 'is_fraction', 'refuse', 'class_keys', 'read_truth', 'positive_class',
-           'holds_scores', 'read_scores', 'check_gaps', 'check_labels', 'Coding', 'Column', 'read_column']
+           'holds_scores', 'read_numbers', 'are_logits', 'check_probabilities', 'check_gaps', 'check_labels', 'Coding',
+           'Column', 'from_logits', 'read_column']
 
 # %% ../../../../nbs/data/user/predictions/columns.ipynb #965b7765
 import re
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from ...formats.table import Table, listed, quoted
 from ..columns import is_number
 from ..labels import label_key
+from .asked import Asked
+from .cells import Cells, Codes, cells_of
 from ....toolkit.errors import InputError, suggest
 
 # %% ../../../../nbs/data/user/predictions/columns.ipynb #e9811a8b
@@ -44,30 +47,28 @@ def is_fraction(key: str) -> bool:
 _GAP = re.compile(r"|-?nan|<?na>?|#?n/a|none|null|[-–—?]|#[a-z/0]+[!?]")
 
 
-def refuse(table: Table, column: str, wrong: Sequence[bool], problem: str) -> None:
+def refuse(table: Table, column: str, wrong: NDArray[np.bool_], problem: str) -> None:
     """Refuse the rows of `column` that are `wrong`, if there are any."""
     if rows := np.flatnonzero(wrong).tolist():
-        cell = table[column][rows[0]]
+        cell = cells_of(table, column)[rows[0]]
         raise InputError(
             f"{table.source}, {table.name_rows(rows)}: column {quoted(column)} "
             f"{f'holds {quoted(cell)}' if cell else 'is blank'}. {problem}"
         )
 
 
-def class_keys(cells: Sequence[str], cased: Collection[str] = ()) -> list[str]:
-    """The `class_key` of each of `cells`."""
-    known = {cell: class_key(cell, cased) for cell in set(cells)}
-    return [known[cell] for cell in cells]
+def class_keys(table: Table, column: str, cased: Collection[str] = ()) -> Cells:
+    """The `class_key` of each cell of `column`."""
+    return cells_of(table, column).map(lambda cell: class_key(cell, cased))
 
 
-def read_truth(table: Table, column: str, cased: Collection[str] = ()) -> list[str]:
+def read_truth(table: Table, column: str, cased: Collection[str] = ()) -> Cells:
     """The class of each example."""
-    keys = class_keys(table[column], cased)
-    gaps = [key in ("", "nan", "<na>", "#n/a") for key in keys]
+    keys = class_keys(table, column, cased)
+    gaps = keys.where(lambda key: key in ("", "nan", "<na>", "#n/a"))
     refuse(table, column, gaps, "Give every row its true label, or remove the row from both files.")
     problem = "That is a score, not a true label. Name the right column with --label."
-    fractions = set(filter(is_fraction, set(keys)))
-    refuse(table, column, [key in fractions for key in keys], problem)
+    refuse(table, column, keys.where(is_fraction), problem)
     return keys
 
 # %% ../../../../nbs/data/user/predictions/columns.ipynb #37fd14c4
@@ -89,47 +90,62 @@ def positive_class(classes: Sequence[str], asked: str | None) -> str:
 CHOOSE = "If the column holds no predictions, name those that do with --predictions."
 
 
-def holds_scores(keys: Sequence[str], classes: Sequence[str]) -> bool:
+def holds_scores(keys: Cells, classes: Sequence[str]) -> bool:
     """Whether a column of `keys` holds scores, and not labels."""
-    values = set(keys)
+    values = set(keys.values)
     cut = len(classes) == 2 and values <= {"0", "1"} and not values <= set(classes)
     return cut or any(map(is_fraction, values))
 
 
-def read_scores(
-    table: Table, column: str, keys: Sequence[str], classes: Sequence[str]
-) -> NDArray[np.float64]:
-    """The probabilities in `column`."""
+def read_numbers(cells: Cells) -> NDArray[np.float64]:
+    """The number in each of `cells`, however it is written, or NaN where there is none."""
+    if cells.floats is not None:
+        return cells.floats
+    return np.array([number(class_key(cell)) for cell in cells.values], float)[cells.codes]
+
+
+def are_logits(name: str, scores: NDArray[np.float64], asked: Asked) -> bool:
+    """Whether the column `name` is on a scale whose middle is zero."""
+    if asked.logits or (asked.metric == "auc" and (scores.min() < 0 or scores.max() > 1)):
+        return bool(np.isfinite(scores).all())
+    named = re.search("logit|log_?odds|decision", name.casefold())
+    return bool(named and scores.min() < 0 < scores.max())
+
+
+def check_probabilities(
+    table: Table, column: str, scores: NDArray[np.float64], classes: Sequence[str]
+) -> None:
+    """Refuse `scores` that cannot be cut into `classes`."""
     if len(classes) != 2:
         problem = (
             "A probability can be cut only for two classes, and the labels are "
-            f"{listed([quoted(key) for key in classes])}. Mend the labels, or give predicted ones."
+            f"{listed([quoted(key) for key in classes])}. Mend the labels, or give predicted ones "
+            "or a score for each class. For a measure of each answer, add --metric mean."
         )
-        refuse(table, column, [is_fraction(key) for key in keys], f"{problem} {CHOOSE}")
-    scores = np.array([number(key) for key in keys], dtype=float)
-    problem = "A probability is a plain number from 0 to 1 (logits need a sigmoid first)."
-    refuse(table, column, [not 0 <= score <= 1 for score in scores], f"{problem} {CHOOSE}")
-    return scores
+        whole = ~(scores % 1 > 0)
+        refuse(table, column, whole if whole.all() else ~whole, f"{problem} {CHOOSE}")
+    problem = "A probability is a plain number from 0 to 1 (for logits, add --logits)."
+    refuse(table, column, ~((scores >= 0) & (scores <= 1)), f"{problem} {CHOOSE}")
 
 # %% ../../../../nbs/data/user/predictions/columns.ipynb #8d635e29
-def check_gaps(table: Table, column: str, keys: Sequence[str], classes: Sequence[str]) -> None:
+def check_gaps(table: Table, column: str, keys: Cells, classes: Sequence[str]) -> None:
     """Refuse a prediction column in which a cell is missing."""
-    gaps = {key for key in set(keys).difference(classes) if _GAP.fullmatch(key)}
+    gaps = {key for key in set(keys.values).difference(classes) if _GAP.fullmatch(key)}
     problem = f"Give every row a prediction, or remove the row from both files. {CHOOSE}"
-    refuse(table, column, [key in gaps for key in keys], problem)
+    refuse(table, column, keys.where(gaps.__contains__), problem)
 
 
-def check_labels(table: Table, column: str, keys: Sequence[str], classes: Sequence[str]) -> None:
+def check_labels(table: Table, column: str, keys: Cells, classes: Sequence[str]) -> None:
     """Refuse a column whose labels are not those of the test set."""
-    known = set(classes)
-    unknown = [key not in known for key in keys]
-    recoded = len(known - set(keys)) == len(set(keys) - known) and len(known) <= 10
+    known, said = set(classes), set(keys.values)
+    unknown = ~keys.where(known.__contains__)
+    recoded = len(known - said) == len(said - known) and len(known) <= 10
     if np.mean(unknown) > (0.05 if recoded else 0.5):
         shown = listed([quoted(key) for key in classes])
         problem = f"The labels are {shown}: write it the same way. {CHOOSE}"
-        if set(keys) <= {"0", "1"}:
+        if said <= {"0", "1"}:
             problem += " If 1 means right and 0 wrong, add --marks."
-        elif 2 < len(set(keys)) <= len(keys) / 2:
+        elif 2 < len(said) <= len(keys) / 2:
             problem += " If it names what examples share, give it as --group."
         refuse(table, column, unknown, problem)
 
@@ -141,7 +157,7 @@ class Coding:
     """The classes of a test set, and a number for each label that is met."""
 
     def __init__(
-        self, truth: Sequence[str], cased: Collection[str] = (), positive: str | None = None
+        self, truth: Collection[str], cased: Collection[str] = (), positive: str | None = None
     ) -> None:
         self.classes = sorted({"0", "1"} if set(truth) <= {"0", "1"} else set(truth))
         self.cased = cased
@@ -150,11 +166,10 @@ class Coding:
             first = sorted(self.classes, key=positive_class(self.classes, positive).__eq__)
         self.numbers = {key: code for code, key in enumerate(first)}
 
-    def encode(self, keys: Sequence[str]) -> NDArray[np.int32]:
+    def encode(self, keys: Cells) -> Codes:
         """The number of each of `keys`."""
-        for key in dict.fromkeys(keys):
-            self.numbers.setdefault(key, len(self.numbers))
-        return np.fromiter(map(self.numbers.__getitem__, keys), np.int32, len(keys))
+        numbers = [self.numbers.setdefault(key, len(self.numbers)) for key in keys.values]
+        return np.array(numbers, np.int32)[keys.codes]
 
 # %% ../../../../nbs/data/user/predictions/columns.ipynb #bc5a7624
 @dataclass(frozen=True, eq=False)
@@ -162,32 +177,42 @@ class Column:
     """A column that may hold predictions."""
 
     name: str
-    said: NDArray[np.int32]  # the number of each cell's label, or of the class it is cut to
+    said: Codes  # the number of each cell's label, or of the class it is cut to
     scores: NDArray[np.float64] | None = None  # if it holds fractions
     bits: bool = False  # whether it holds only 0 and 1, or false and true
     cut: bool = False  # whether numbers were turned into classes
     refusal: InputError | None = None  # why it cannot be predictions
+    logits: NDArray[np.float64] | None = None  # what `scores` came from, with no ties at 0 and 1
+    by_class: Mapping[str, NDArray[np.float64]] | None = None  # scores for over two classes
 
 
-def read_column(table: Table, name: str, coding: Coding, threshold: float) -> Column:
+def from_logits(name: str, logits: NDArray[np.float64], threshold: float) -> Column:
+    """The run whose log-odds of the positive class are `logits`."""
+    scores = expit(logits)
+    return Column(name, (scores > threshold).astype(np.int32), scores, cut=True, logits=logits)
+
+
+def read_column(table: Table, name: str, coding: Coding, asked: Asked) -> Column:
     """The column `name`, read as predictions."""
-    classes = coding.classes
-    with suppress(ValueError):  # plain probabilities need no tidying
-        scores = np.array(table[name], float)
-        if len(classes) == 2 and ((scores >= 0) & (scores <= 1)).all() and (scores % 1).any():
-            return Column(name, (scores > threshold).astype(np.int32), scores, cut=True)
-    keys = class_keys(table[name], coding.cased)
-    bits = set(keys) <= {"0", "1"}
+    cells, classes = cells_of(table, name), coding.classes
+    plain = (asked.logits or any(map(is_fraction, cells.sample))) and cells.floats is not None
+    keys = cells if plain else class_keys(table, name, coding.cased)  # numbers need no tidying
+    bits = not plain and set(keys.values) <= {"0", "1"}
     try:
-        check_gaps(table, name, keys, classes)
-        if holds_scores(keys, classes):
-            scores = read_scores(table, name, keys, classes)
-            said = (scores > threshold).astype(np.int32)
+        if not plain:
+            check_gaps(table, name, keys, classes)
+        if plain or holds_scores(keys, classes):
+            scores = read_numbers(keys)
+            if len(classes) == 2 and not bits and are_logits(name, scores, asked):
+                middle = np.median(scores) if asked.metric == "auc" and scores.min() >= 0 else 0
+                return from_logits(name, scores - middle, asked.threshold)
+            check_probabilities(table, name, scores, classes)
+            said = (scores > asked.threshold).astype(np.int32)
             return Column(name, said, None if bits else scores, bits, cut=True)
         check_labels(table, name, keys, classes)
     except InputError as refusal:
+        numbers = read_numbers(keys) if plain or any(map(is_fraction, keys.values)) else None
+        measured = numbers is not None and not np.isnan(numbers).any()
         said = Coding(()).encode(keys)
-        numbers = np.array([number(key) for key in keys], float)
-        measured = any(map(is_fraction, set(keys))) and not np.isnan(numbers).any()
         return Column(name, said, numbers if measured else None, bits, refusal=refusal)
     return Column(name, coding.encode(keys), bits=bits)
