@@ -110,7 +110,8 @@ class Criterion:
             defined = len(np.unique(y)) > 1 and np.isfinite(scores).all()
             return self.metric.score(y, scores) if defined else float("nan")
         if self.tags:
-            return self.metric.score(*np.array(self.tags)[[y, scores]], sentences)
+            names = np.array(self.tags)
+            return self.metric.score(names[y], names[scores], sentences)
         if self.positive is not None and self.positive not in y:
             return 0.0
         return self.metric.score(y, predicted(scores), positive=self.positive)

@@ -26,7 +26,9 @@ Ngrams = Annotated[int, Field(ge=1, le=10)]
 ClassName = Annotated[str, BeforeValidator(lambda name: str(name) if type(name) is int else name)]
 
 if TYPE_CHECKING:
-    ClassMetric = Monitor = StudyMetric = str
+    ClassMetric = str
+    Monitor = str
+    StudyMetric = str
 else:  # every metric that a classifier can be scored by, and a study also those of a tagger
     _OF_CLASSES = [name for name, each in METRICS.items() if each.takes in ("labels", "scores")]
     _OF_TAGS = [name for name, each in METRICS.items() if each.takes == "tags"]
