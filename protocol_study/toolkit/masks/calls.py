@@ -25,6 +25,7 @@ class Value:
     array: Array
     mask: Array | None = None
     squashed: bool = False  # it came straight from a sigmoid or a softmax
+    tolerance: tuple[float, float] | None = None  # of rounding: a share of its size, and a floor
 
     @cached_property
     def key(self) -> tuple[tuple[int, ...], int]:

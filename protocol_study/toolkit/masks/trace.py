@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from ..backend import keras, tf
-from .batch import Batch
+from .batch import Batch, is_finite
 from .calls import Call, Run, Value
 from .labels import Array
 
@@ -161,6 +161,21 @@ class Subject:
 
     model: Any
     structure: Any
+
+    @property
+    def name(self) -> str:
+        """The model's name."""
+        return str(self.model.name)
+
+    def first_nan(self, run: Run, rows: Array) -> str | None:
+        """The first call to give NaN or infinity in these rows, if that reaches the output."""
+        broken = [
+            call
+            for call in run.calls
+            for value in call.outputs
+            if value.array.shape[:1] == rows.shape and not is_finite(value.array)[rows].all()
+        ]
+        return broken[0].name if broken and broken[-1] is run.calls[-1] else None
 
     def inputs(self, arrays: Sequence[Array]) -> Any:
         """The leading `arrays` as the tensors that the model takes."""

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Role', 'Form', 'Arguments', 'role_of', 'parameters_of', 'MaskForm', 'lengths', 'one_segment', 'forms_of',
-           'ordinary_forms', 'as_tensor', 'cause', 'ordinary_arguments']
+           'ordinary_forms', 'as_tensor', 'ordinary_arguments']
 
 # %% ../../../nbs/toolkit/pytorch/signatures.ipynb #3a7be3fa
 import inspect
@@ -17,7 +17,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from ..errors import InputError, cause
 
 # %% ../../../nbs/toolkit/pytorch/signatures.ipynb #edb42fff
 Role = Literal["mask", "lengths", "labels", "segments", "other"]
@@ -132,12 +132,6 @@ def as_tensor(values: Any, module: Any) -> Any:
     if weight is None:
         return tensor
     return tensor.to(weight.device, weight.dtype if tensor.is_floating_point() else None)
-
-
-def cause(error: BaseException) -> str:
-    """The first line of what went wrong."""
-    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
-    return (lines or [type(error).__name__])[0][:300].rstrip(".")
 
 
 Arguments = tuple[tuple[Any, ...], Mapping[str, Any]]
