@@ -6,6 +6,7 @@
 __all__ = ['masked_accuracy', 'audit_masking']
 
 # %% ../nbs/01_padding_and_masking.ipynb #bafe95da
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from numpy.typing import ArrayLike
 from .toolkit.audit import Audit
 from .toolkit.errors import InputError
 from .toolkit.masks.batch import Side
+from .toolkit.masks.findings import refuse_options
 from .toolkit.masks.labels import read_labels
 from .toolkit.masks.padding import check_answerable, real_positions
+from .toolkit.pytorch.modules import is_module
 
 # %% ../nbs/01_padding_and_masking.ipynb #7cd9884d
 def masked_accuracy(
@@ -49,30 +52,37 @@ def audit_masking(
     *,
     mask: ArrayLike | None = None,
     sample_weight: Any = None,
+    tokenizer: Any = None,
+    call: Callable[..., Any] | None = None,
+    loss: Callable[..., Any] | None = None,
+    metrics: Any = None,
     length: int | None = None,
     side: Side | None = None,
     max_rows: int = 256,
 ) -> Audit:
-    """Find out whether padding changes a Keras model's predictions, loss or metrics.
+    """Find out whether padding changes a Keras or PyTorch model's predictions, loss or metrics.
 
-    `x`, `y` and `sample_weight` are as for `model.evaluate`, and `pad` is the value that pads `x`.
-    That value is checked against the rows. A mask overrules it: one among the model's inputs, or
-    `mask`, true at real positions. So do labels and weights that count the id that ends a text.
-    The model is run on at most `max_rows` of the rows. Without `x` it is run on probes, `length`
-    wide unless it fixes its own width. `side` is "end" or "front": by default it is read from `x`,
-    and probes are padded at the end. Weights, optimiser and metrics are left as they were.
+    For Keras, `x`, `y` and `sample_weight` are as for `model.evaluate`. For PyTorch, `x` is the
+    padded rows, a tuple or a dict of the model's arguments, or texts for `tokenizer`; `call` is a
+    function of the model and those arguments, if they need one; `loss` and `metrics` are functions
+    of the output and `y`.
+
+    `pad` is the value that pads `x`, and is checked against the rows. A mask overrules it: one
+    among the model's inputs, or `mask`, true at real positions. So do labels and weights that count
+    the id that ends a text. The model is run on at most `max_rows` of the rows. Without `x` it is
+    run on probes, `length` wide unless it fixes its own width; texts are cut at `length` tokens.
+    `side` is "end" or "front": by default it is read from `x` or the tokenizer, and probes are
+    padded at the end. The model is left as it was.
     """
-    # Imported here so that `masked_accuracy` does not start TensorFlow.
+    shared: dict[str, Any] = {"mask": mask, "length": length, "side": side, "max_rows": max_rows}
+    for_torch = {"tokenizer": tokenizer, "call": call, "loss": loss, "metrics": metrics}
+    # Each back end is imported here, so that it starts only for a model of its own.
+    if is_module(model):
+        from protocol_study.toolkit.masks.pytorch.audit import audit_module
+
+        refuse_options("Keras", sample_weight=sample_weight)
+        return audit_module(model, x, y, pad, **shared, **for_torch)
     from protocol_study.toolkit.masks.audit import run_audit
 
-    return run_audit(
-        model,
-        x,
-        y,
-        pad,
-        mask=mask,
-        sample_weight=sample_weight,
-        length=length,
-        side=side,
-        max_rows=max_rows,
-    )
+    refuse_options("PyTorch", **for_torch)
+    return run_audit(model, x, y, pad, sample_weight=sample_weight, **shared)

@@ -29,8 +29,8 @@ from protocol_study.toolkit.masks.padding import (
     by_input,
     by_mask,
     by_value,
+    check_one_value,
     is_binary,
-    looks_padded,
     read_mask,
     repeated_edge,
     with_end_marks,
@@ -131,8 +131,8 @@ def find_layouts(arrays: Sequence[Array], run: Run, hints: Hints) -> dict[int, L
         if is_sequence and (values.dtype == object or not isinstance(hints.pad, str)):
             guess = _guess(values, samples[place], run, hints.pad, hints.side)
             own = _corrected(guess, place, arrays, [i for i in masks if i != place], run, hints)
-            if own.source != "mask" and looks_padded(values[own.lengths == values.shape[1]]):
-                raise InputError(_NO_ONE_VALUE)
+            if own.source != "mask":
+                check_one_value(values, own)
             if own.source != "mask" and not (own.pads(values) or sizes[place]):
                 _check_last_axis(values)
             if place not in declared and not Batch([values], {0: own}).is_padded():
@@ -145,12 +145,6 @@ def find_layouts(arrays: Sequence[Array], run: Run, hints: Hints) -> dict[int, L
         if layout := next(filter(None, following), own):
             layouts[place] = layout
     return dict(sorted(layouts.items()))
-
-
-_NO_ONE_VALUE = (
-    "x: its rows look padded, since their steps repeat at one edge, but no one value pads them. "
-    "Pass `mask`, true at the real steps: everywhere, if there is no padding."
-)
 
 
 def _check_last_axis(values: Array) -> None:

@@ -43,6 +43,10 @@ def _tensors(module: Any, weights: bool) -> list[Any]:
     return [tensor for tensor in found if not tensor.is_meta and tensor.layout == torch.strided]
 
 
+def _identities(held: Any) -> list[int]:
+    return list(map(id, [*held, *held.values()] if isinstance(held, dict) else held))
+
+
 @contextmanager
 def restored(module: Any, *, weights: bool = True) -> Iterator[None]:
     """Put back the attributes and tensors of `module` and of everything in it."""
@@ -57,7 +61,7 @@ def restored(module: Any, *, weights: bool = True) -> Iterator[None]:
         yield
     finally:
         for held, before in contents:
-            if held or before:
+            if _identities(held) != _identities(before):
                 held.clear()
                 (held.extend if isinstance(held, list) else held.update)(before)
         for part, training in modes:
