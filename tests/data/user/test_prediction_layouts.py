@@ -260,7 +260,7 @@ def marks_of(a, b=OTHER):
 
 def harness(name, filters, docs=range(N), **more):
     records = [
-        {"doc_id": k, "doc": {"question": f"Is {n} odd?", "label": n % 2}, "target": str(n % 2)}
+        {"doc_id": k, "doc": {"question": f"Is {n} odd?", "page": n // 6}, "target": str(n % 2)}
         | {"arguments": {"gen_args_0": {"arg_0": name}}, "filtered_resps": [["-0.4", "False"]]}
         | {"filter": way, "metrics": ["acc", *more], "acc": float(marks[n]), **more}
         for way, marks in filters.items()
@@ -295,7 +295,7 @@ def test_a_filter_is_no_more_evidence_and_subjects_are_joined(run):
 
 def inspect_log(epochs, values="IC", **header):
     samples = [
-        {"id": n, "epoch": epoch, "target": "yes", "scores": {"match": {"value": values[mark]}}}
+        {"id": n, "epoch": epoch, "target": "yes", "metadata": {"page": n // 6}, "scores": {"match": {"value": values[mark]}}}
         | {"input": [{"id": str(rng.random()), "role": "user", "content": f"Is {n} odd?"}]}
         for epoch, marks in enumerate(np.atleast_2d(epochs), 1)
         for n, mark in enumerate(marks)
@@ -336,6 +336,14 @@ def test_inspects_partial_credit_and_reducers_count_as_it_counts_them(run):
     log = inspect_log(RIGHT, reductions=[{"scorer": "match", "reducer": "max", "samples": best}])
     log["eval"]["config"] = {"epochs_reducer": ["max"]}
     assert agrees(run(as_json("a.json", log), b), marks_of(RIGHT.max(0)))
+
+
+def test_related_questions_may_be_grouped(run):
+    expected = compare(np.ones(N, int), RIGHT[0], OTHER, SENTENCES, marks=True)
+    a, b = harness("a.jsonl", {"none": RIGHT[0]}), harness("b.jsonl", {"none": OTHER})
+    assert agrees(run(a, b, "--group", "doc.page"), expected)
+    a, b = as_eval("a.eval", inspect_log(RIGHT[0])), as_json("b.json", inspect_log(OTHER))
+    assert agrees(run(a, b, "--group", "page"), expected)
 
 
 def test_a_log_that_is_not_whole_is_refused(run):

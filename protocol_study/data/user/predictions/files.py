@@ -272,6 +272,7 @@ def read_predictions(
         for reason in dict.fromkeys(reasons.values()):
             left = [quoted(column) for column in reasons if reasons[column] == reason]
             notes.append(f"{listed(left)} left out: {reason}.")
-    if left := [quoted(c) for c in table.columns if c not in {*used, *columns}]:
+    keys = [find_role(table, "index"), "text" * (table.form == "conll")]  # which match the rows
+    if left := [quoted(c) for c in table.columns if c not in {*used, *columns, *keys}]:
         notes.append(f"{listed(left, 10)} left out.")
     return Predictions(part, y, runs, marks, [*table.notes, *notes] if asked.tell else table.notes)

@@ -49,7 +49,7 @@ def read_file(path: str, asked: Asked, options: FileOptions) -> Table | Log:
     if len(table) < 2:
         raise InputError(f"{source} has fewer than two examples. Give one row for each.")
     table = with_columns(table, columns_of(table))
-    return read_harness(table, asked) if is_harness(table) else table
+    return read_harness(table, asked) if is_harness(table, asked) else table
 
 # %% ../../../../nbs/data/user/predictions/sources.ipynb #95e556e0
 def _narrowed(table: Table, others: Sequence[Table], asked: Asked) -> Asked:

@@ -24,8 +24,10 @@ _FIXED = re.compile(
 )
 
 
-def is_harness(table: Table) -> bool:
-    """Whether `table` holds the harness's samples."""
+def is_harness(table: Table, asked: Asked) -> bool:
+    """Whether `table` holds the harness's samples, and no column of answers is asked for."""
+    if any(_FIXED.fullmatch(name) for name in asked.predictions):
+        return False
     return "doc_id" in table.cells and ("filtered_resps" in table.cells or "resps" in table.cells)
 
 
@@ -65,5 +67,7 @@ def read_harness(table: Table, asked: Asked) -> Log:
         else Cells.of([""] * len(rows)),
         "score": cells_of(rows, column).map(class_key),
     }
+    if asked.group:
+        columns["group"] = cells_of(rows, table.require(asked.group, "--group"))
     task = re.fullmatch(r"samples_(.+)_\d{4}-\d\d-\d\dT.*", Path(table.source).name)
     return Log(replace(with_columns(rows, columns), notes=()), task[1] if task else "", name)

@@ -27,7 +27,7 @@ from .....toolkit.errors import InputError
 
 # %% ../../../../../nbs/data/user/predictions/layouts/inspect_log.ipynb #032a9a1d
 _ZSTANDARD = 93
-_KEPT = ("id", "epoch", "input", "target", "scores", "invalidation")
+_KEPT = ("id", "epoch", "input", "target", "scores", "metadata", "invalidation")
 
 
 def _member(archive: zipfile.ZipFile, data: bytes, name: str) -> Any:
@@ -130,6 +130,9 @@ def _as_log(log: dict[str, Any], source: str, asked: Asked) -> Log:
     }
     table = Table(source, "json", cells, cells["id"], "sample", notes=notes)
     name = choose_score(table, [*{key: 0 for each in scores for key in each if each[key]}], asked)
+    if asked.group:
+        key = asked.group.removeprefix("metadata.")
+        cells["group"] = [cell_text((sample.get("metadata") or {}).get(key)) for sample in samples]
     cells["score"] = [each.get(name, "") for each in scores]
     problem = (
         "A sample that failed has no score, and the rest would flatter the model. Run it again."
@@ -142,6 +145,8 @@ def parse_inspect(
     data: bytes, source: str, asked: Asked, encoding: str | None = None
 ) -> Log | None:
     """The log in a file's `data`, or None if Inspect did not write it."""
+    if any(name.startswith("scores.") for name in asked.predictions):
+        return None  # a column of the plain table, such as scores.match.answer
     archived = data.startswith(b"PK\x03\x04") and (
         source.endswith(".eval") or b"header.json" in data
     )

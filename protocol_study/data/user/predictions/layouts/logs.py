@@ -20,7 +20,7 @@ from .....toolkit.errors import InputError
 # %% ../../../../../nbs/data/user/predictions/layouts/logs.ipynb #f71c35dd
 @dataclass(frozen=True)
 class Log:
-    """The answers to one task, in a table with the columns id, text, answer and score."""
+    """The answers to one task, in a table with the columns id, text, answer, score and perhaps group."""
 
     table: Table
     task: str
@@ -71,6 +71,6 @@ def log_parts(name: str, logs: Sequence[Log], asked: Asked) -> list[Part]:
         notes.append(f"each question counts once, and its {times[0]} answers are runs.")
     table = replace(table, notes=(*table.notes, *notes))
     metric = asked.metric or (None if marks else "mean")
-    known = Asked("", "id", "", ["score"], marks=metric != "mean", metric=metric, tell=False)
+    known = Asked("", "id", None, ["score"], marks=metric != "mean", metric=metric, tell=False)
     rows = np.argsort(ids.codes, kind="stable").reshape(-1, times[0]).T
     return [Part(take_rows(table, each), known) for each in rows]
