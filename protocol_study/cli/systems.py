@@ -122,7 +122,8 @@ Runs = Annotated[
     ),
 ]
 Classes = Annotated[
-    str | None, _for_files("--classes", "The classes of numbered score columns, in order.", "A,B,C")
+    str | None,
+    _for_files("--classes", "The names of the classes that are numbered 0, 1, 2.", "A,B,C"),
 ]
 Logits = Annotated[bool, _for_files("--logits", "The scores are logits, not probabilities.")]
 Marks = Annotated[

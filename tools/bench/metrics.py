@@ -48,7 +48,9 @@ def bootstrap() -> dict[str, Any]:
     y, a, b = draw(EXAMPLES)
 
     def gap(rows: Any) -> float:
-        scores = [[f1_score(y[rows], run[rows], average="macro") for run in side] for side in (a, b)]
+        scores = [
+            [f1_score(y[rows], run[rows], average="macro") for run in side] for side in (a, b)
+        ]
         return float(np.mean(scores[0]) - np.mean(scores[1]))
 
     start, rows, rng = time.process_time(), np.arange(EXAMPLES), np.random.default_rng(0)

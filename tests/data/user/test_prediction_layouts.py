@@ -60,10 +60,10 @@ def agrees(report, expected):
     return True
 
 
-def long_table(column="seed", values=(13, 7, 42), rows=slice(None)):
+def long_table(column="seed", values=(13, 7, 42), rows=slice(None), **more):
     frame = pd.DataFrame(
         {"id": np.tile(range(N), 3), column: np.repeat(values, N), "label": np.tile(NAMES[Y], 3)}
-    ).assign(pred=NAMES[SAID].ravel())
+    ).assign(pred=NAMES[SAID].ravel(), **more)
     return save("a.csv", **frame.sample(frac=1, random_state=0)[rows])
 
 
@@ -89,6 +89,7 @@ def class_columns(pattern, scores=LOGITS, names=NAMES):
 THREE_SEEDS = {
     "long": long_table,
     "long, by run": lambda: long_table("run", ["run-1", "run-2", "run-3"]),
+    "long, as typed": lambda: long_table(values=["13", "7.0", "42"], question="Is it so?"),
     "folder": seed_folder,
     "pattern": lambda: seed_folder() + "/seed*.csv",
     "run_glue": glue_folder,
@@ -112,6 +113,13 @@ def test_the_truth_may_be_a_file_of_its_own(run):
     assert agrees(run(glue_folder(), submitted, "--truth", "test.tsv"), compare(Y, SAID, RIVAL))
     save("submitted_truth.csv", label=NAMES[Y])
     assert run("submitted*.csv", "b.csv", "--truth", "submitted_truth.csv")["difference"] == 0
+
+
+def test_numbered_labels_are_paired_with_names_only_by_the_user(run):
+    words = glue_folder(), save("b.csv", pred=RIVAL), "--truth", save("dev.tsv", label=Y)
+    with pytest.raises(InputError, match="--classes"):
+        run(*words)
+    assert agrees(run(*words, "--classes", ",".join(NAMES)), compare(Y, SAID, RIVAL))
 
 
 def test_numbered_scores_in_another_order_need_their_classes(run):
@@ -295,7 +303,13 @@ def test_a_filter_is_no_more_evidence_and_subjects_are_joined(run):
 
 def inspect_log(epochs, values="IC", **header):
     samples = [
-        {"id": n, "epoch": epoch, "target": "yes", "metadata": {"page": n // 6}, "scores": {"match": {"value": values[mark]}}}
+        {
+            "id": n,
+            "epoch": epoch,
+            "target": "yes",
+            "metadata": {"page": n // 6},
+            "scores": {"match": {"value": values[mark]}},
+        }
         | {"input": [{"id": str(rng.random()), "role": "user", "content": f"Is {n} odd?"}]}
         for epoch, marks in enumerate(np.atleast_2d(epochs), 1)
         for n, mark in enumerate(marks)

@@ -143,6 +143,8 @@ def check_labels(table: Table, column: str, keys: Cells, classes: Sequence[str])
     if np.mean(unknown) > (0.05 if recoded else 0.5):
         shown = listed([quoted(key) for key in classes])
         problem = f"The labels are {shown}: write it the same way. {CHOOSE}"
+        if all(map(str.isdecimal, said)) != all(map(str.isdecimal, known)):
+            problem += " If numbers stand for names, give those in order with --classes."
         if said <= {"0", "1"}:
             problem += " If 1 means right and 0 wrong, add --marks."
         elif 2 < len(said) <= len(keys) / 2:

@@ -44,6 +44,7 @@ from protocol_study.toolkit.stats.correctness import (
 # %% ../../../../nbs/data/user/predictions/files.ipynb #aec464ff
 _OTHER = re.compile(
     r"notes?|comments?|remarks?|split|confidence|loss|date|timestamp|weight|unnamed\d+"
+    r"|question\d?|prompt|input|premise|hypothesis|title|context|passage|sentence\d|token|word"
 )
 _SETTING = re.compile(r"(model|system|method|dataset|task|experiment|run|checkpoint)(name|id)?")
 

@@ -34,7 +34,7 @@ from protocol_study.data.user.predictions.columns import (
 )
 from .files import Predictions, read_predictions
 from .holder import Matched, beside_truth, match_parts, shared
-from .layouts.truth import check_borrowed
+from .layouts.truth import check_borrowed, name_classes
 from .rows import check_same, find_role
 from .runs import called_prediction
 from ....toolkit.errors import InputError
@@ -168,8 +168,8 @@ def _positive(coding: Coding, names: Sequence[str], metric: str, asked: Asked) -
 def line_up(sources: Sequence[Source], asked: Asked, truth: Part | None = None) -> Lineup:
     """The runs of each of `sources`, on examples that are shown to be the same."""
     check_share(asked.threshold, "threshold", "0.5 is usual", zero=True)
-    parts = [[beside_truth(part) if truth else part for part in s.parts] for s in sources]
-    matched = match_parts([part for own in parts for part in own], truth)
+    parts = [[name_classes(beside_truth(p) if truth else p) for p in s.parts] for s in sources]
+    matched = match_parts([part for own in parts for part in own], truth and name_classes(truth))
     (truths, coding), labels = _truths(matched, asked), matched.labelled
     read = [
         [read_predictions(p, labels.get(p), truths.get(p), coding) for p in own] for own in parts

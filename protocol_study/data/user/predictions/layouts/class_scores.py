@@ -177,7 +177,7 @@ def read_class_scores(
     patterns: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     scores: dict[str, Scores] = {}
     for column in columns if fractions else ():
-        if number(cells_of(table, column)[0]) is not None:
+        if number(class_key(cells_of(table, column)[0])) is not None:
             scores[column] = read_numbers(cells_of(table, column))
             for pattern, word in _patterns(column):
                 patterns[pattern][column] = word

@@ -27,9 +27,8 @@ def as_words(table: Table) -> Table:
     word, sentence = table.roles["word"], table.roles["sentence"]
     columns = columns_of(table, sentence, "document")
     columns = {"text" if name == word else name: cells for name, cells in columns.items()}
-    return with_columns(
-        table, columns | {"group": cells_of(table, sentence).map("sentence {}".format)}
-    )
+    columns.setdefault("group", cells_of(table, sentence).map("sentence {}".format))
+    return with_columns(table, columns)
 
 # %% ../../../../../nbs/data/user/predictions/layouts/conlleval.ipynb #469d9a01
 def _check_two_last(table: Table, columns: list[str]) -> None:

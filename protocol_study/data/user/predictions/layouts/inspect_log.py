@@ -21,7 +21,7 @@ from ....formats.decoding import decode
 from ....formats.limits import check_size
 from ....formats.table import Table, cell_text, quoted
 from ..asked import Asked
-from ..columns import number, refuse
+from ..columns import class_key, number, refuse
 from .logs import Log, choose_score
 from .....toolkit.errors import InputError
 
@@ -104,7 +104,9 @@ def _question(given: object) -> str:
 
 # %% ../../../../../nbs/data/user/predictions/layouts/inspect_log.ipynb #30fcfced
 def _samples(log: dict[str, Any], source: str) -> tuple[list[dict[str, Any]], tuple[str, ...]]:
-    if (status := log.get("status", "success")) != "success" or not log.get("samples"):
+    if (status := class_key(str(log.get("status", "success")))) != "success" or not log.get(
+        "samples"
+    ):
         cause = "has no samples" if status == "success" else f"has the status {quoted(str(status))}"
         raise InputError(
             f"{source} {cause}. Give the log of a finished run that logged its samples."

@@ -13,7 +13,7 @@ import numpy as np
 from ....formats.table import listed, name_key, quoted
 from ..asked import Asked, Part
 from ..cells import cells_of, columns_of, take_rows, with_columns
-from ..columns import class_keys
+from ..columns import class_keys, refuse
 from ..rows import has_role, stacks_runs, truth_columns
 from ..runs import series
 from .....toolkit.errors import InputError
@@ -61,7 +61,8 @@ def part_by_seed(part: Part) -> list[Part]:
     """One part for each seed in `part`, which is left whole unless it is a long table."""
     if not (column := find_seed(part)):
         return [part]
-    table, seeds = part.table, cells_of(part.table, column)
+    table, seeds = part.table, class_keys(part.table, column)
+    refuse(table, column, ~seeds.where(bool), "Give every row its seed.")
     rest = with_columns(table, columns_of(table, column))
     if len(seeds.values) == 1:
         return [Part(rest, part.asked)]
