@@ -73,6 +73,7 @@ def outcome():
         return str(refusal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", REGULAR | IRREGULAR)
 def test_the_answer_or_the_refusal_is_the_same(kind, monkeypatch):
     data = (REGULAR | IRREGULAR)[kind].encode()
@@ -112,6 +113,7 @@ def test_cells_do_as_a_list_does():
     assert Cells.of(cells).again().tolist() == [cell in cells[:k] for k, cell in enumerate(cells)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("column", ["id", "group", "prediction"])
 def test_one_long_cell_costs_the_other_rows_nothing(column):
     def peak(length):

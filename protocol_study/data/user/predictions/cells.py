@@ -69,8 +69,8 @@ class Cells(Sequence[str]):
 
     def where(self, holds: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each row, whether `holds` is true of its cell."""
-        true: NDArray[np.bool_] = np.array([bool(holds(each)) for each in self.values], bool)
-        return true[self.codes]
+        rows: NDArray[np.bool_] = np.array([bool(holds(v)) for v in self.values], bool)[self.codes]
+        return rows
 
     def again(self) -> NDArray[np.bool_]:
         """For each row, whether an earlier one has its value."""
