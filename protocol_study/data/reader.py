@@ -14,16 +14,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from .formats.arrow import is_arrow, read_arrow
+from .formats.class_names import classes_beside, with_names
 from .formats.conll import is_conll, read_conll
 from .formats.conllu import is_treebank, read_treebank
 from .formats.decoding import decode, read_bytes
 from .formats.delimited import read_delimited
 from .formats.format import File, Format
+from .formats.json_lists import has_json_lists, read_json_lists
 from .formats.label_folders import read_label_folders
+from .formats.label_lines import has_line_labels, read_line_labels
+from .formats.label_studio import is_label_studio, read_label_studio
 from .formats.layouts import check_lines, check_table
 from .formats.markdown import is_markdown, read_markdown
+from .formats.parallel import has_parallel_labels, read_parallel
 from .formats.parquet import is_parquet, parse_parquet
-from .formats.records import is_json, parse_json
+from .formats.records import is_json, read_json
+from .formats.single_quotes import has_single_quotes, read_single_quoted
+from .formats.split_folders import has_splits, read_splits
 from .formats.table import Table
 from .formats.tagged import as_sentences
 from .formats.workbook import is_workbook, read_workbook
@@ -36,21 +44,31 @@ class FileOptions(TypedDict, total=False):
     """What settles an ambiguous file; an option that is absent or `None` is detected."""
 
     encoding: str | None  # any that Python knows
-    separator: str | None  # one character, or tab, semicolon, pipe, comma, space or none
+    separator: str | None  # signs, or a name such as tab, space, last-space or none
     sheet: str | None  # a name, or a number from 1
     header_row: int | None  # a line or row number from 1, or 0 for no header
-    quotes: str | None  # standard, backslash or literal
+    quotes: str | None  # standard, single, backslash or literal
 
 # %% ../../nbs/data/reader.ipynb #0925b584
-_LINES = ("encoding", "separator", "header_row", "quotes")
-FORMATS = (
-    Format("folder", "folder", lambda file: True, read_label_folders, ("encoding",)),
+_TEXT = ("encoding",)
+_LINES = (*_TEXT, "separator", "header_row", "quotes")
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "splits", "folder", has_splits, lambda f: read_splits(f, _read_file), (*_LINES, "sheet")
+    ),
+    Format("folder", "folder", lambda file: True, read_label_folders, _TEXT),
     Format("parquet", "bytes", is_parquet, lambda file: parse_parquet(file.data, file.source)),
+    Format("arrow", "bytes", is_arrow, read_arrow),
     Format("xlsx", "bytes", is_workbook, read_workbook, ("sheet", "header_row")),
-    Format("json", "text", is_json, lambda file: parse_json(file.text, file.source), ("encoding",)),
-    Format("conllu", "text", is_treebank, read_treebank, ("encoding",)),
+    Format("label-studio", "text", is_label_studio, read_label_studio, _TEXT),
+    Format("json-lists", "text", has_json_lists, read_json_lists, _TEXT),
+    Format("json", "text", is_json, read_json, _TEXT),
+    Format("conllu", "text", is_treebank, read_treebank, _TEXT),
     Format("markdown", "text", is_markdown, read_markdown, _LINES),
-    Format("conll", "text", is_conll, read_conll, ("encoding", "separator", "header_row")),
+    Format("conll", "text", is_conll, read_conll, (*_TEXT, "separator", "header_row")),
+    Format("parallel", "text", has_parallel_labels, read_parallel, _LINES),
+    Format("delimited", "text", has_single_quotes, read_single_quoted, _LINES),
+    Format("lines", "text", has_line_labels, read_line_labels, _LINES),
     Format("delimited", "text", lambda file: True, read_delimited, _LINES),
 )
 
@@ -72,7 +90,6 @@ _USES = {
 def check_options(source: str, forms: Collection[str], options: FileOptions) -> None:
     """Refuse an option that none of `forms` has a use for; `source` is one of the files."""
     served = {option for each in FORMATS if each.name in forms for option in each.options}
-    served |= {*_LINES} if "lines" in forms else set()  # delimited text of one column
     for option, use in _USES.items():
         if options.get(option) is not None and option not in served:
             raise InputError(
@@ -85,7 +102,6 @@ _UNREAD = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as xlsx or CSV",
     rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it, and name the file or folder inside",
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it, or compress it with gzip",
-    rb"ARROW1\0": "an Arrow file. Save it as Parquet",
     rb"%PDF-": "a PDF document. Put its texts in a table, and save that as CSV",
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Run `git lfs pull`",
     rb"(?i)\s*<(!doctype html|html[ >]|\?xml )": "a web page or XML. Save its table as CSV",
@@ -117,20 +133,24 @@ def _parse(file: File, check: bool) -> Table:
     decoded = decode(file.data, file.source, file.encoding)
     file = replace(file, data=b"", text=_unfenced(decoded.text))  # a large one is not held twice
     found = format_of(file, "text") or FORMATS[-1]
-    if check and "quotes" in found.options:
+    if check and found.name in ("delimited", "lines"):
         check_lines(file.text, file.source, "--text with a column's name or number")
     table = found.read(file)
     return replace(table, notes=decoded.notes + table.notes, encoding=decoded.encoding)
 
 
+def _read_file(file: File, check: bool = True) -> Table:
+    return _parse(replace(file, data=read_bytes(file.path or file.source)), check)
+
+
 def _read(path: str | Path, expected: Sequence[str], options: FileOptions, check: bool) -> Table:
     if unknown := options.keys() - FileOptions.__annotations__.keys():
         raise TypeError(f"read_table() got an unexpected keyword argument '{min(unknown)}'")
-    source = os.fsencode(path).decode("utf-8", "replace")
-    file = File(source, path=Path(path), expected=expected, **options)
+    file = File(os.fsencode(path).decode("utf-8", "replace"), expected=expected, **options)
+    file = replace(file, path=Path(path))
     if os.path.isdir(path) and (found := format_of(file, "folder")):  # noqa: PTH112 (never raises)
         return found.read(file)
-    return _parse(replace(file, data=read_bytes(path)), check)
+    return _read_file(file, check)
 
 # %% ../../nbs/data/reader.ipynb #c969580b
 def parse_table(
@@ -173,22 +193,23 @@ def read_labelled_files(
     need_label: bool = True,
     unlabelled: str | int | None = None,
     as_parts: bool = False,
+    class_names: bool = True,
     **options: Unpack[FileOptions],
 ) -> list[Labelled]:
     """The examples in each file, as by `read_labelled`, with labels and groups spelt alike.
 
     With `as_parts`, each file is in one part, and one that divides its own rows is refused.
+    Without `class_names`, labels stay numbers where the data set has names for them.
     """
     asked = {"text": text, "label": label, "group": group, "split": "" if as_parts else split}
     expected = [name for names in asked.values() for name in asked_texts(names)]
 
     def tables() -> Iterator[Table]:
-        forms = []
-        for path in paths:
-            table = _read(path, expected, options, check=not text)
-            forms.append(table.form)
-            if len(forms) == len(paths):
-                check_options(table.source, forms, options)
+        read = [_read(path, expected, options, check=not text) for path in paths]
+        check_options(read[-1].source, [table.form for table in read], options)
+        classes = [table.classes or classes_beside(table) for table in read]
+        for own in classes:
+            table = with_names(read.pop(0), [*classes, own], class_names)
             table = as_sentences(table, next(iter(asked_texts(text)), None), label)
             check_table(table, {**asked, **options})
             if as_parts and split is None:
