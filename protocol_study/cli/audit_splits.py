@@ -56,12 +56,14 @@ def audit_splits(
 
     One file is audited for itself, or divided by its split column. Exits with 1 on an error.
     """
+    from protocol_study.data.formats.parallel import without_label_files
     from protocol_study.data.reader import read_labelled_files
     from protocol_study.data.user.parts import file_parts
     from protocol_study.toolkit.display import printable
 
     if not 0 <= tolerance <= 1:
         raise InputError(f"--tolerance is {tolerance:g}. Give a share from 0 to 1, such as 0.05.")
+    files = without_label_files(files, encoding)
     divided = len(file_parts(files)) > 1
     if split and divided:
         raise InputError(

@@ -37,7 +37,12 @@ Encoding = Annotated[
 ]
 Separator = Annotated[
     str | None,
-    _reading("--separator", "CHAR", "A character, or tab, semicolon, pipe, comma, space or none."),
+    _reading(
+        "--separator",
+        "CHAR",
+        "The signs between columns, or tab, semicolon, pipe, comma, space (label first), "
+        "last-space (label last), blank-line (CoNLL) or none.",
+    ),
 ]
 Sheet = Annotated[str | None, _reading("--sheet", "NAME", "A workbook's sheet, by name or number.")]
 HeaderRow = Annotated[
@@ -45,7 +50,7 @@ HeaderRow = Annotated[
 ]
 Quotes = Annotated[
     str | None,
-    _reading("--quotes", "STYLE", "How texts are quoted: standard, backslash or literal."),
+    _reading("--quotes", "STYLE", "How texts are quoted: standard, single, backslash or literal."),
 ]
 Unlabelled = Annotated[
     str | None, _reading("--unlabelled", "LABEL", "The label that means none, such as -1; or ''.")

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from .formats.parallel import named_for_labels
 from .user.parts import matching
 
 # %% ../../nbs/data/privacy.ipynb #49a9f499
@@ -32,7 +33,8 @@ def _needs(source: Path, copy: Path) -> Iterator[tuple[os.stat_result, int]]:
 def readers(sources: Iterable[Path], copy: Path) -> int:
     """The permissions that `copy`, which exists, may have if it repeats `sources`."""
     group, allowed = copy.stat().st_gid, EVERYONE
-    for source in (file for name in sources for file in matching(name)):
+    named = [file for name in sources for file in matching(name)]
+    for source in (each for file in named for each in (file, *named_for_labels(file))):
         for found, opens in _needs(source, copy.resolve()):
             if not found.st_mode & opens << 3:
                 return OWNER

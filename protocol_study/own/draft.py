@@ -20,6 +20,8 @@ import yaml
 
 from ..data.corpora import CORPORA
 from ..data.files import whole_file
+from ..data.formats.class_names import NUMBERED
+from ..data.formats.parallel import without_label_files
 from ..data.formats.table import quoted
 from ..data.user.parts import file_parts, pattern_for
 from protocol_study.own.choices import (
@@ -60,6 +62,7 @@ from ..training.metrics import Criterion
 # %% ../../nbs/own/draft.ipynb #fae9c938
 def file_settings(files: Sequence[str]) -> dict[str, str]:
     """The setting that names each of the one to three parts in `files`."""
+    files = without_label_files(files)
     parts = file_parts(files).values()
     if len(parts) > 3:
         raise InputError(
@@ -264,6 +267,10 @@ def _choose(
     if data.corpus.paired and len(columns) == 1:
         reading = {**given.get("reading", {}), "text": list(columns.pop())}
         chosen["reading"] = Choice("reading", reading, "")
+    if any(NUMBERED in file.notes for file in data.files.values()):
+        reading = chosen["reading"].value if "reading" in chosen else {}
+        chosen["reading"] = Choice("reading", {**reading, "class_names": True}, "")
+        data = read_files(settings(), Path.cwd())
     chosen |= {choice.key: choice for choice in split_choices(data)}
     if not (tagged := data.corpus.tagged):
         chosen[CLEANING.key] = CLEANING

@@ -14,6 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..data.corpus import WORD_BREAK, Corpus
+from ..data.formats.parallel import named_for_labels
 from ..data.formats.table import listed, quoted
 from ..data.splitting import PARTS
 from ..data.user.labelled import Labelled, join_shards, refuse_other_widths
@@ -94,7 +95,7 @@ def _read(paths: tuple[_Shards, ...], reading: Reading, stamps: object) -> FileC
     from protocol_study.data.reader import read_labelled_files
 
     sources = [path for _, _, shards in paths for path in shards]
-    options = reading.model_dump(exclude_none=True)
+    options = {"class_names": False, **reading.model_dump(exclude_none=True)}
     if len(paths) > 1:
         if reading.split:
             raise InputError(
@@ -138,7 +139,8 @@ def read_files(settings: Shared, base: Path) -> FileCorpus:
     for part, name in names:
         if name is not None:
             shards = [path.absolute() for path in matching(base / name)]
-            stamps += [stamp for path in shards for stamp in _stamps(path)]
+            read = [each for path in shards for each in (path, *named_for_labels(path))]
+            stamps += [stamp for path in read for stamp in _stamps(path)]
             shown = near((base / name).absolute())
             paths.append((part, shown, tuple(map(near, shards)) or (shown,)))
     return _read(tuple(paths), settings.reading, tuple(stamps))

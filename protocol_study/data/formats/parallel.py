@@ -44,6 +44,8 @@ def named_for_labels(path: Path) -> list[Path]:
     own = set(words(path.name))
     if own & (_FOR_LABELS | _FOR_TAGS) or (suffix(path.name) in _TABLES and not own & _FOR_TEXTS):
         return []
+    if not os.path.isfile(path):  # noqa: PTH113 (no error if access is denied)
+        return []
     with suppress(OSError):
         names, rest = sorted(os.listdir(path.parent)), _rest(path.name)  # noqa: PTH208
         for marks in (_FOR_LABELS, _FOR_TAGS):
@@ -97,7 +99,7 @@ def has_parallel_labels(file: File) -> bool:
 
 def labels_file(path: Path, encoding: str | None = None) -> Path | None:
     """The file that holds the labels of the texts at `path`, if another does."""
-    if not path.is_file() or not named_for_labels(path):
+    if not named_for_labels(path):
         return None
     with suppress(InputError):  # which is for the reader to say
         found = _labels_beside(File(str(path), read_text(path, encoding), path=path))
@@ -107,10 +109,8 @@ def labels_file(path: Path, encoding: str | None = None) -> Path | None:
 
 def without_label_files(names: Sequence[str], encoding: str | None = None) -> list[str]:
     """`names`, less those that are read with another of them as its labels."""
-    with suppress(OSError):
-        taken = {labels_file(Path(name), encoding) for name in names if len(names) > 1}
-        return [name for name in names if Path(name) not in taken]
-    return list(names)
+    taken = {labels_file(Path(name), encoding) for name in names if len(names) > 1}
+    return [name for name in names if Path(name) not in taken]
 
 # %% ../../../nbs/data/formats/parallel.ipynb #e60c4e5f
 def _as_table(file: File, name: str) -> Table:

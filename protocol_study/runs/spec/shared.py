@@ -65,6 +65,7 @@ class Reading(Strict):
     sheet: str | None = None
     header_row: int | None = None
     quotes: str | None = None
+    class_names: bool | None = None  # off unless set, since names reorder the classes
 
 
 class _Files(Strict):

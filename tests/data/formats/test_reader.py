@@ -436,7 +436,7 @@ REFUSED = [
     (CLEAN, {"encoding": "klingon"}, "not a known text encoding"),
     (CLEAN, {"encoding": "base64"}, "not a known text encoding"),
     (CLEAN, {"encoding": "ascii"}, "line 2: byte 0xc3"),
-    (CLEAN, {"separator": "::"}, "one character"),
+    (CLEAN, {"separator": "tabs"}, "cannot separate"),
     (CLEAN, {"quotes": "literl"}, "Did you mean 'literal'"),
     (gzip.compress(CLEAN.encode(), mtime=0)[:-12], {}, "cut short"),
     ('{"text": "a"}\n{"text": "b\n{"text": "c"}\n', {}, "line 2: not valid JSON"),
@@ -462,7 +462,8 @@ def test_unusable_files_are_refused_with_the_cause(save, content, options, messa
 
 
 def test_unusable_paths_are_refused(save, tmp_path):
-    save(CLEAN, "tables/train.csv")
+    save(CLEAN, "tables/march.csv")
+    save(CLEAN, "tables/april.csv")
     save("Fine", "films/pos/1.txt")
     (tmp_path / "films/pos/again").symlink_to(tmp_path / "films/pos")
     for name, message in (

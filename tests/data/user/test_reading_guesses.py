@@ -59,26 +59,12 @@ def each_line(form):
 
 
 RECORDS = [{"text": text, "label": label} for text, label in ROWS[:6]]
-STUDIO = [
-    {"data": {"text": t}, "annotations": [{"result": [label]}], "reviewer_no": n % 2}
-    for n, (t, label) in enumerate(ROWS[:6])
-]
 UNKNOWN = {
     "bio.tsv": ("Mia\tB-PER\nsaw\tO\nOslo\tB-LOC\n" * 40, "token in each row"),
-    "studio.json": (json.dumps(STUDIO), "Label Studio"),
     "chat.json": (json.dumps([{"turns": [r], "n": 1} for r in RECORDS]), "nested records"),
-    "lists.json": (json.dumps({"train": RECORDS[:3], "dev": RECORDS[3:]}), "list for each split"),
-    "deep.json": (json.dumps({"data": {"train": ROWS[:4], "test": ROWS[4:6]}}), "lists"),
-    "intents.json": (json.dumps({"bill": TEXTS[:3], "app": TEXTS[3:8]}), "object of lists"),
-    "colon.txt": (each_line("{label}: {text}"), "hold its label"),
-    "brackets.txt": (each_line("[{label}] {text}"), "hold its label"),
-    "plain.txt": (each_line("{label} {text}"), "hold its label"),
-    "at.txt": (each_line("{text} .@{label}"), "hold its label"),
-    "last.txt": (each_line("{text} __label__{label}"), "hold its label"),
-    "stop.txt": (each_line("{text}. {label}"), "hold its label"),
+    "plain.txt": (each_line("{label} {text}"), "--separator space"),
     "labels.txt": (each_line("{label}"), "holds labels"),
-    "quoted.csv": ("text,label\n" + each_line("'{text}',{label}"), "single quotes"),
-    "tuples.txt": (each_line("('{text}', '{label}')"), "single quotes"),
+    "tuples.txt": (each_line("('{text}', '{label}')"), "as Python prints"),
     "brown.txt": (each_line("{text} ").replace(" ", "/nn "), "each word has a tag"),
     "turns.txt": (each_line("{text}\n{label}"), "take 2 lines"),
     "reads.fa": (each_line(">{label} {text}\n{text}"), "take 2 lines"),
@@ -86,7 +72,7 @@ UNKNOWN = {
         each_line("mail/topic: {label}\nmail/body: {text}\nmail/seen: no\n"),
         "take 3 lines",
     ),
-    "signs.txt": (each_line("{text} ::: {label} ::: {text}"), "divided by ':::'"),
+    "signs.txt": (each_line("{text}::{label}::{text}"), "--separator '::'"),
     "classes.json": (
         json.dumps([{"intent": n, "text": TEXTS[n::50]} for n in range(4)]),
         "list of",
@@ -133,21 +119,19 @@ def test_ordinary_tables_are_not_taken_for_other_layouts():
 
 
 def test_the_flag_in_a_refusal_settles_it():
-    name = save("colon.txt", UNKNOWN["colon.txt"][0])
+    name = save("plain.txt", UNKNOWN["plain.txt"][0])
     assert read_labelled(name, separator="space").texts == TEXTS[:20]
     assert read_labelled(name, separator="none", need_label=False).labels is None
-    name = save("studio.json", UNKNOWN["studio.json"][0])
-    assert read_labelled(name, "data.text", "", need_label=False).texts == TEXTS[:6]
+    name = save("signs.txt", each_line("{label}::{text}"))
+    assert read_labelled(name, separator="::").texts == TEXTS[:20]
 
 
 @pytest.mark.parametrize(
     "files",
     [
-        {"seq.in": "{text}", "intent": "{label}"},
-        {"train_x.txt": "{text}", "test_x.txt": "{text}"},
-        {"train/x.txt": "{text}", "train/y.txt": "{label}", "test/x.txt": "{text}"},
-        {"data/all.csv": "{text},{label}"},
-        {"bill/train/1.txt": "{text}", "bill/test/1.txt": "{text}"},
+        {"asked.txt": "{text}", "wanted.txt": "{label}"},
+        {"bill.csv": "{text},{label}", "app.csv": "{text},{label}"},
+        {f"{label}/{part}/1.txt": "{text}" for label in "ab" for part in ("train", "test")},
     ],
 )
 def test_a_folder_whose_names_are_no_labels_is_refused(files):
