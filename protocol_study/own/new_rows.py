@@ -15,11 +15,14 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, Unpack
 
+from ..data.formats.conll import is_tagged_conll
 from ..data.formats.decoding import decode, lines, read_bytes
+from ..data.formats.format import File
 from ..data.formats.header import familiar_names
 from ..data.formats.limits import check_shape
 from ..data.formats.markdown import ruled_header
 from ..data.formats.table import Table, listed, name_key, quoted, unique_names
+from ..data.formats.tagged import as_sentences
 from ..data.reader import FileOptions, check_options, is_text, parse_table, read_table
 from ..data.user.columns import TEXT_NAMES
 from ..data.user.labelled import label_tables
@@ -37,6 +40,8 @@ def is_prose(text: str, source: str, expected: Sequence[str] = ()) -> bool:
     cells = [cell.strip('" ') for cell in re.split(r"[\t;|,]", first)]
     names, spaced = familiar_names(cells, expected), re.search(r"[;,] ", first)
     if not first or _OTHER_FORM.match(start) or ruled_header(start):
+        return False
+    if is_tagged_conll(File(source, start)):
         return False
     if _TABLE_NAME.search(source):
         sentence = max(len(cell.split()) for cell in cells) > 3
@@ -152,6 +157,7 @@ def read_rows(
         )
         return table, _text_columns(table, ["text"], usual)
     table = parse_table(data, source, expected=expected, **options)
+    table = as_sentences(table) if table.form == "conll" else table
     columns = _text_columns(table, text, usual)
     if table.form in ("delimited", "lines"):
         table = _as_written(table, decoded.text, separator)

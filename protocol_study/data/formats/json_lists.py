@@ -99,7 +99,7 @@ def _read_splits(parts: Mapping[str, Any], source: str) -> Table:
         "column 1",
         "column 2",
     ):  # a text and its label, of which the latter repeats
-        label, text = sorted(reversed(table.columns), key=lambda name: len(set(table[name])))
+        label, text = sorted(table.columns, key=lambda name: len(set(table[name])))
         roles |= {"label": label} if 2 * len(set(table[label])) <= len(set(table[text])) else {}
     return replace(table, cells=cells, places=places, notes=notes, roles=roles)
 

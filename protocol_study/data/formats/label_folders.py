@@ -68,11 +68,10 @@ def _refuse_other_files(folder: Path, files: Sequence[Path]) -> None:
     inner = {name for path in files for name in path.relative_to(folder).parts[:-1]}
     roles = set(map(role_of, [*inner, *(labels if len(files) <= 20 else ())]))
     if tables or ("train" in roles and roles & {"validation", "test"}):
+        names = listed([printable_name(path.relative_to(folder)) for path in files])
         raise InputError(
-            f"{folder} holds {listed([printable_name(path.relative_to(folder)) for path in files])}, "
-            "which are not a "
-            "folder or a text file for each label. Name the files themselves, each with its texts "
-            "and their labels."
+            f"{folder} holds {names}, which are not a folder or a text file for each label. "
+            "Name the files themselves, each with its texts and their labels."
         )
 
 

@@ -129,8 +129,10 @@ def _has_columns(file: File) -> bool:
     if any(re.search(r',(?!\s|\d{3})|^"', line) for line in top):
         return True
     rows = [line.split(",") for line in top]
-    ends = ({row[end].strip() for row in rows} for end in (0, -1))
-    return any(len(end) < 0.9 * len(rows) or "".join(end).isdigit() for end in ends)
+    first, last = ([row[end].strip() for row in rows] for end in (0, -1))
+    return (
+        len(set(first)) <= 0.7 * len(rows) or "".join(first).isdigit() or not _are_texts(last, 0.7)
+    )
 
 
 def _is_fasttext(file: File) -> bool:

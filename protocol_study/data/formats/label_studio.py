@@ -53,13 +53,24 @@ def _full(place: int, task: dict[str, Any]) -> _Task:
 _BOOKKEEPING = {"annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
 
 
+def _is_data(value: Any) -> bool:
+    """Whether `value` is a list or an object that no control writes."""
+    if isinstance(value, list):
+        return not all(isinstance(item, dict) for item in value)
+    return isinstance(value, dict) and "choices" not in value
+
+
 def _minimal(records: Sequence[tuple[int, dict[str, Any]]]) -> tuple[list[_Task], bool]:
     """The tasks, and whether the order of the keys told the controls from the data."""
     keys = [[key for key in record if key not in _BOOKKEEPING] for _, record in records]
-    told = all("id" in own[1:] for own in keys)
+    ordered = (
+        list(record)[: len(own)] == own for (_, record), own in zip(records, keys, strict=True)
+    )
+    told = all(ordered) and all("id" in own[1:] for own in keys)
     controls = {key for own in keys for key in own[own.index("id") + 1 :]} if told else set()
     if not controls:
-        told, controls = False, {key for own in keys for key in own} - {"id"}
+        nested = {k for _, record in records for k, value in record.items() if _is_data(value)}
+        told, controls = False, {key for own in keys for key in own} - nested - {"id"}
     tasks: dict[object, _Task] = {}
     for (place, record), own in zip(records, keys, strict=True):
         data = {key: record[key] for key in own if key not in controls}
@@ -103,12 +114,12 @@ def is_label_studio(file: File) -> bool:
 
 def read_label_studio(file: File) -> Table:
     """Each task's data, and a column for each control that gives a class."""
-    items, unit = list(_items(file)), "task" if isinstance(file.once(document), list) else "line"
+    items, unit = list(_items(file)), "record" if isinstance(file.once(document), list) else "line"
     try:
         if any(_is_task(item) for _, item in items[:20]):
             tasks, told = [_full(place, item) for place, item in items], True
         else:
-            (tasks, told), unit = _minimal(items), unit.replace("task", "record")
+            tasks, told = _minimal(items)
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(
             f"{file.source} begins as an export of Label Studio, but not every task has its `data` "

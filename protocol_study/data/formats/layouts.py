@@ -92,8 +92,8 @@ def only_labels(table: Table) -> str | None:
     """One of two parallel files, whose other holds the texts."""
     if len(table.columns) == 1 and holds_labels(cells := sample(table, table.columns[0])):
         return (
-            f"it holds labels such as {quoted(cells[0])}, and no texts. Name the file of texts "
-            "instead, with both in one folder and named as text.txt and labels.txt are"
+            f"it holds labels such as {quoted(cells[0])}, and no texts. Add a column of texts, "
+            "or give a file text.txt that lies beside these as labels.txt"
         )
     return None
 

@@ -78,6 +78,7 @@ CONLL = {
     "comments": conll("{w} _ _ {t}", above="# id 7a\tdomain=en\n"),
     "numbered": conll("{n}\t{w}\t{t}\tO", above="#\tsource\t[2009]\n"),
     "tag first": conll("{t}\t{w}"),
+    "title": conll("{w}\t{t}", top="Names in the news\n\n"),
     "header": conll("{w}\t{t}", top="token\tlabel\n"),
     "commas": conll("{w},{t}", gap=",\n", top="Export of May\nword,tag\n"),
     "a space as a word": conll("{w} {t}").replace("hi O\n", "hi O\n  O\n"),
@@ -280,6 +281,7 @@ def test_label_studio_minimal_has_a_record_for_each_annotation(written):
         for who in (1, 2)
     ]
     assert pairs(read_labelled(save("a.json", export))) == FEW
+    assert pairs(read_labelled(save("a.json", json.dumps(export, sort_keys=True)))) == FEW
 
 
 PARALLEL = [
