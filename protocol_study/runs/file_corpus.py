@@ -62,6 +62,11 @@ def as_corpus(files: Mapping[str, Labelled]) -> Corpus:
     given = parts if len(each) > 1 else _column_parts(each[0])
     ids, groups = [str(number) for number in range(len(texts))], _groups(each)
     if all(data.tags for data in each):
+        for data in (data for data in each if [""] in (data.tags or ())):
+            raise InputError(
+                f"{data.source}, {data.place((data.tags or []).index(['']))}: the sentence has no "
+                "tags. Tag it, or name only the files that are tagged."
+            )
         tags = [WORD_BREAK.join(row) for data in each for row in data.tags or ()]
         words = [text.replace(" ", WORD_BREAK) for text in texts]
         return Corpus(ids, words, tags, groups, given, tagged=True)

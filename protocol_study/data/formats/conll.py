@@ -82,6 +82,8 @@ def _shape_of(blocks: Blocks, mark: str, header: int, told: bool) -> _Shape | No
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     if count < 0.6 * len(rows) or (word := _word_column(columns)) is None:
         return None
+    if not told and not all(_mostly((" " not in cell for cell in c), 0.75) for c in columns):
+        return None
     others = [n for n in range(width) if n != word and set(columns[n]) != {"_"}]
     spans = [n for n in others if are_span_tags(columns[n])]
     nested = len(spans) > 1 and word > 0  # GermEval's last column holds the inner spans
@@ -101,8 +103,9 @@ def _shape_of(blocks: Blocks, mark: str, header: int, told: bool) -> _Shape | No
         sure = bool(spans or named or (stops and len(set(columns[word])) > 3))
         return _Shape(mark, width, word, tag, bool(spans), header, sure) if sure else None
     varied = _mostly((len({"".join(row[tag : tag + 1]) for row in b}) > 1 for b in blocks), 0.3)
-    closed = len(set(columns[tag])) <= min(0.7 * count, 300)
-    if not (varied and closed) or count < 0.95 * len(rows) or count > 100 * len(blocks):
+    closed = len(set(columns[tag])) <= min(0.7 * len(set(columns[word])), 300)
+    prose = mark == " " and width > 2 and _mostly(map(str.islower, columns[tag]), 0.5)
+    if prose or not (varied and closed) or count < 0.95 * len(rows) or count > 100 * len(blocks):
         return None
     running = stops or len(set(columns[word])) < 0.8 * count
     return _Shape(mark, width, word, tag, False, header, running)
@@ -134,7 +137,7 @@ def _find_shape(file: File) -> _Shape | None:
         blocks = [list(run) for is_block, run in runs if is_block]
         if blocks and (shape := _shape_of(blocks, mark, header, told)):
             names = {name_key(cell) for number, row in first if number == header for cell in row}
-            if told or shape.spans or not names & {"text", "sentence"}:
+            if told or shape.spans or not names or names & {*WORD_NAMES[:5]}:
                 return shape
     return None
 

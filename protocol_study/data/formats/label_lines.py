@@ -74,7 +74,7 @@ class _Way:
 _FIRST = _Way(r"(?P<label>\S+)(?:\s+(?P<text>.*))?")
 _LAST = _Way(r"(?P<text>.*\s)?(?P<label>\S++)", last=True)
 _WAYS = (
-    _Way(r"(?P<label>[+-]?\d{1,3})(?:\s+(?:- )?(?P<text>.*))?", _numbers_repeat),
+    _Way(r"(?P<label>[+-]?\d{1,3})(?:\s+(?P<text>.*))?", _numbers_repeat),
     _Way(r"(?P<label>[A-Z]{2,}:[a-z]+)\s+(?P<text>.+)", _two_levels),
     _Way(r"[\[(<](?P<label>[^\])>]{1,40})[\])>]:?(?P<text>.+)"),
     _Way(r"(?P<label>[\w/&.-]+(?: [\w/&-]+){0,2}) ?:\s(?P<text>.+)"),

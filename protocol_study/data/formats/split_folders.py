@@ -28,7 +28,7 @@ from ...toolkit.errors import InputError
 # %% ../../../nbs/data/formats/split_folders.ipynb #a437276d
 Parts = dict[str, list[Path]]
 _DESCRIPTIONS = re.compile(r"dataset_(dict|infos?)\.json|state\.json|mapping\.txt|cache-.*\.arrow")
-_NO_DATA = {".py", ".sh", ".md", ".ipynb", ".lock", ".yaml", ".yml", ".png", ".zip", ".npy", ".pkl"}
+_NO_DATA = {".py", ".sh", ".ipynb", ".lock", ".yaml", ".yml", ".png", ".zip", ".npy", ".pkl"}
 _ASIDE = {"unsupervised", "unsup", "unlabeled", "unlabelled", "submission", "predictions", "preds"}
 _SHARD = re.compile(r"(?i)[-_.]?(\d+[-_]of[-_]\d+.*|(part|shard|chunk)[-_.]?\d.*)|^\d+\..*")
 
@@ -65,11 +65,8 @@ def _data_files(files: Sequence[Path]) -> list[Path]:
         for path in files
         if role_of(path.name) or (role_of(path.parent.name) and crowd[path.parent] == 1)
     ]
-    texts = [
-        path
-        for path in files
-        if path.parent.name and path not in named and suffix(path.name) in (".txt", "")
-    ]
+    named = named if len(named) <= 20 else []
+    texts = {path for path in files if path.parent.name} - {*named, *tables}
     for found in ([path for path in tables if _role(path)], named):
         roles = set(map(_role, found))
         whole = "train" in roles and len(roles) > 1
@@ -127,9 +124,9 @@ def _layout(folder: File) -> tuple[Parts, list[Path]]:
         _check_whole(root, found)
         for name, places in file_parts(list(map(str, found))).items() if found else ():
             role = _role(found[places[0]])
-            parts.setdefault(name if role_of(name) else role or "", []).extend(
-                root / found[place] for place in places
-            )
+            alone = sum(_role(path) == role for path in found) == len(places)
+            own = parts.setdefault(name if role_of(name) and not alone else role or "", [])
+            own += [root / found[place] for place in places]
     taken = {path for paths in parts.values() for path in paths}
     return parts, [path for path in files if path not in taken]
 
@@ -186,8 +183,9 @@ def read_splits(folder: File, read: Callable[[File], Table]) -> Table:
             )
             check_shape(len(splits), len(table.columns), folder.source)
     table = _stacked(tables, folder.source)
-    counts = listed([f"{len(paths):,} for {name or 'all rows'}" for name, paths in parts.items()])
-    notes = [f"Read {len(tables):,} of the folder's files: {counts}.", *table.notes]
+    counts = listed([f"{len(paths):,} for {name}" for name, paths in parts.items()])
+    which = f"files by split: {counts}" if len(parts) > 1 else listed(list(tables))
+    notes = [f"Read {which}.", *table.notes]
     if left_out:
         notes.append(f"Left out {listed([printable_name(p.relative_to(root)) for p in left_out])}.")
     if len(parts) > 1:

@@ -116,7 +116,7 @@ def holds_texts(table: Table, columns: Sequence[str]) -> bool:
 # %% ../../../nbs/data/user/columns.ipynb #173615b6
 def find_text(table: Table, free: Sequence[str]) -> str:
     """The one of the `free` columns that holds the text."""
-    taken = best_named(free, LABEL_NAMES) + [c for c in free if name_key(c) in _PEOPLE]
+    taken = best_named(free, LABEL_NAMES) + [c for c in free if name_key(c) in (*_PEOPLE, "split")]
     others = [column for column in free if column not in taken and not IDENTIFIER.search(column)]
     if sparse := _nearly_empty(table, others):
         others = [column for column in others if column not in sparse]

@@ -119,6 +119,34 @@ def test_words_in_blocks_that_may_be_sentences_are_asked_about():
     assert len(read_labelled(name, header_row=0)) == 20
 
 
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("", "{label}\t{text}\t{n}"),
+        ("id,label,prediction\n", "{text:.3},{label},{n}"),
+        ("", "the {text:.3} came {label}"),
+    ],
+)
+def test_blank_lines_do_not_make_a_table_conll(header, line):
+    rows = [line.format(text=text, label=label, n=n % 2) for n, (text, label) in enumerate(ROWS)]
+    content = header + "\n".join([*rows[:20], "", *rows[20:40], "", *rows[40:60]])
+    table = read_table(save("a.txt", content))
+    assert table.form != "conll" and len(table) == 60
+
+
+def test_a_split_without_tags_is_audited_and_not_trained_on():
+    save("set/train.txt", CONLL["tabs"]), save("set/test.txt", conll("{w}"))
+    assert len(read_labelled("set", need_label=False)) == 18
+    with pytest.raises(InputError, match=r"test\.txt:1: the sentence has no tags"):
+        drafted("set")
+
+
+def test_a_split_column_is_never_the_text():
+    rows = "".join(f"{label},{('train', 'test')[n > 7]}\n" for n, (_, label) in enumerate(FEW))
+    with pytest.raises(InputError, match="no text column"):
+        read_labelled(save("a.csv", f"label,split\n{rows}"))
+
+
 def test_a_word_without_its_tag_is_refused_with_its_line():
     with pytest.raises(InputError, match="line 2: 'wrote'"):
         read_table(save("a.txt", CONLL["tabs"].replace("wrote\tO", "wrote", 1)))
@@ -413,6 +441,14 @@ def test_folders_that_are_not_one_whole_data_set_are_refused():
     save("two/test.csv", "review,label\n" + each("{text},{label}"))
     with pytest.raises(InputError, match="differ in their columns"):
         read_labelled("two")
+
+
+@pytest.mark.parametrize("name", ["{label}/{n}.md", "{label}/{part}_{n}.txt"])
+def test_a_folder_for_each_label_is_not_taken_for_splits(name):
+    for n, (text, label) in enumerate(ROWS[:66]):
+        save("set/" + name.format(label=label, n=n, part=("train", "test")[n % 2]), text)
+    save("set/index.csv", "text,label\nnot this,one\n")
+    assert sorted(pairs(read_labelled("set"))) == sorted(ROWS[:66])
 
 
 def test_names_reach_files_read_together_but_not_a_table_of_predictions():
