@@ -21,6 +21,7 @@ from .runs.results import Results, StoredTrial, current_results
 from .runs.saved_models.files import lacks_model
 from .runs.settings import Machine, load_machine
 from .runs.spec.encoders import fetch_encoders, try_encoders
+from .runs.spec.models import is_pretrained
 from .runs.spec.plan import Planned, plan_study, select, undeclared_trials
 from .runs.spec.schema import Study
 from .runs.spec.study import find_study, load_study
@@ -38,6 +39,7 @@ class Sweep:
     plan: list[Planned]  # every trial that the study declares, and any undeclared that is chosen
     chosen: list[Planned]
     keep_weights: bool = False  # a stored trial without its model is then left to run
+    encoders_tried: bool = False
 
     def __post_init__(self) -> None:
         self.results()  # a store in a later format is refused before anything is written
@@ -52,6 +54,13 @@ class Sweep:
                 self.study, self.plan = study, plan_study(study, self.machine.folders, further)
         self.plan = settle(self.plan, self.study, self.machine, download=download)
         self.chosen = [trial for trial in self.plan if trial.label in labels]
+
+    def require_encoders(self) -> None:
+        """Fetch and open the encoders of the trials that are left, or refuse the sweep."""
+        if not self.encoders_tried and any(is_pretrained(t.settings.model) for t in self.chosen):
+            self.refresh(download=True)
+            try_encoders(self.study, self.machine, [trial.condition for trial in self.left()])
+            self.encoders_tried = True
 
     def results(self) -> Results:
         """What the store holds of the study now. Nothing is written there."""
@@ -99,8 +108,8 @@ def run_sweep(
     """Run what is left of `sweep`, here or on the workers of a Dask `scheduler`."""
     sweep.refresh(download=True)
     sweep = replace(sweep, keep_weights=True) if keep_weights else sweep
+    sweep.require_encoders()
     before = sweep.results()
-    try_encoders(sweep.study, sweep.machine, [trial.condition for trial in sweep.left(before)])
     with needing_the_disk():
         sweep = replace(sweep, study=claim(sweep.study, sweep.plan, before.store))
     study, machine, store, left = sweep.study, sweep.machine, before.store, sweep.left(before)

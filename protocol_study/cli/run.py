@@ -124,7 +124,10 @@ def _introduce(sweep: "Sweep", draft: "Draft | None", *, dry: bool, fresh: bool)
     from protocol_study.training.custom.code import is_own
 
     check_apart(sweep.study, Store(sweep.machine.outputs))
-    check_encoders(sweep.study, [trial.condition for trial in sweep.left()])
+    if dry:
+        check_encoders(sweep.study, [trial.condition for trial in sweep.left()])
+    else:
+        sweep.require_encoders()
     briefings = brief(sweep, dry=dry)
     texts = dict.fromkeys(map(repr, briefings))
     for number, text in enumerate(texts, 1):

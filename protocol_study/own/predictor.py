@@ -46,6 +46,8 @@ def choose_trial(
     _refuse_damaged(results, condition, seed)
     results.require([condition] if condition else [])
     trials = results.done if condition is None else results.trials(condition)
+    if seed is not None:  # an undeclared trial is used only if it is named
+        trials = [*trials, *(t for t in results.undeclared if t.condition == condition)]
     trials = [t for t in trials if seed is None or t.seed == seed or (condition and t.seed is None)]
     if not trials:
         wanted = f" of '{condition}'" * bool(condition) + f" with seed {seed}" * (seed is not None)

@@ -35,7 +35,7 @@ class Measure:
     @property
     def label(self) -> str:
         """What a sentence calls it."""
-        of_class = "" if self.positive is None else f" of {quoted(self.positive)}"
+        of_class = "" if self.positive is None else f" for {quoted(self.positive)}"
         return METRICS[self.name].label + of_class
 
     @property

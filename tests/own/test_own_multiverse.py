@@ -3,11 +3,15 @@
 import re
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from own_data import save, save_treebank, tickets
+from sklearn.metrics import f1_score
 from user_project import cli, put  # noqa: F401
 
 from protocol_study.own.draft import draft_study
+from protocol_study.runs.results import load_results
 from protocol_study.runs.settings import load_machine
 
 PIPELINE = """
@@ -82,3 +86,24 @@ def test_a_run_with_a_users_model_names_the_leak_and_gives_one_sentence(cli):  #
     assert re.search("stays ahead|does not survive|cannot tell", verdict)
     page = Path("outputs/train/report.md").read_text("utf-8")
     assert "The split is not sound" in page and "specification_curve.svg" in page
+
+
+LINEAR = """
+seeds: [1]
+metric: macro-f1
+defaults: {corpus: t.csv, stored: labels, together: true}
+conditions: {svc: {model: tfidf-svc}, logreg: {model: tfidf-logreg}}
+choices:
+  rate: {low: {C: 0.1}, high: {C: 10}}
+"""
+
+
+@pytest.mark.slow
+def test_on_unbalanced_classes_the_answers_are_in_macro_f1(cli):  # noqa: F811
+    study = drafted(save("t.csv", tickets((200, 40, 20), noise=0.5)))
+    assert study.metric == "macro-f1" and values(study, "monitor") == {"macro-f1"}
+    status, said = cli("run", put("s.yaml", LINEAR))
+    assert status == 0 and "Test macro-F1 over all universes" in said and "- In macro-F1: " in said
+    trials = [trial for trial in load_results("s").done if trial.condition.startswith("svc")]
+    expected = np.mean([f1_score(t.labels(), t.predictions(), average="macro") for t in trials])
+    assert pd.read_csv("outputs/s/tables/by_model.csv")["mean"][0] == pytest.approx(expected)

@@ -7,6 +7,7 @@ import own_data
 import pytest
 from own_data import command, save, tickets
 
+from protocol_study.own.predictor import choose_trial
 from protocol_study.report.analysis import Analysis
 from protocol_study.report.tables.accuracy import by_seed
 from protocol_study.runs.execute.cluster import order_for
@@ -47,6 +48,7 @@ def test_it_is_run_marked_and_in_no_table_until_it_is_declared(study, capsys):
     assert "undeclared" not in results.trial("drawn", 1).record
     assert [row["seed"] for row in by_seed(Analysis(results)).records] == [1]
     assert "Undeclared, and in no table: drawn, seed 8, with" in repr(Analysis(results))
+    assert choose_trial(results).seed == 1 and choose_trial(results, "drawn", 8).seed == 8
     assert plan_sweep("s.yaml", only=["drawn"], seeds=[7, 8]).left() == []
 
     study.write_text(STUDY.replace("seeds: [1]\n", "seeds: [1, 7]\n"))

@@ -30,6 +30,7 @@ from protocol_study.report.render.chart import (
 from ..render.table import Row
 from ..tables.accuracy import runs_of
 from ...runs.results import StoredTrial
+from ...toolkit.stats.metrics import METRICS
 from ...training.metrics import roc
 
 # %% ../../../nbs/report/charts/training.ipynb #84c39dbc
@@ -79,11 +80,13 @@ def learning_curves(analysis: Analysis) -> Chart:
                 run | {"failed": analysis.failed(trial)}
             )
     chosen = [run["best_epoch"] or 0 for runs in conditions.values() for run in runs] or [0]
+    monitors = {analysis.manifest.conditions[name].monitor for name in conditions} - {"loss"}
+    by = f", by {' or '.join(sorted(METRICS[name].label for name in monitors))}" * bool(monitors)
     return Chart(
         "learning_curves",
         "Learning curves",
-        "One curve for each seed, with a dot at the epoch that validation chose. Each panel has "
-        "its own scales.",
+        f"One curve for each seed, with a dot at the epoch that validation chose{by}. Each panel "
+        "has its own scales.",
         "Line charts of training and validation loss by epoch, one for each neural condition. The "
         f"chosen epoch ranges from {min(chosen)} to {max(chosen)}.",
         {name: conditions[name] for name in analysis.trials if name in conditions},

@@ -53,7 +53,7 @@ def study(conditions, head=""):
 @pytest.mark.parametrize(
     ("name", "label"),
     [
-        ("f1", "F1 of 'neg'"),
+        ("f1", "F1 for 'neg'"),
         ("auc", "AUC"),
         pytest.param("mcc", "MCC", marks=pytest.mark.slow),
         pytest.param("macro-f1", "macro-F1", marks=pytest.mark.slow),
@@ -83,6 +83,7 @@ def test_tables_and_figures_hold_the_metric_as_scikit_learn_has_it(tmp_path, nam
     assert "mcnemar_by_seed" not in rows and ("threshold_transfer" in rows) == (name != "auc")
     page = report.folder().texts["report.md"]
     assert f"Test {label} by condition" in page and "mean test accuracy" not in page
+    assert f"the best {label} on validation" in conclude(analysis)[1]
     if name != "auc":
         (linear,) = trials["tfidf-logreg"]
         y, scores = linear.labels("validation"), linear.scores("validation")
@@ -90,6 +91,14 @@ def test_tables_and_figures_hold_the_metric_as_scikit_learn_has_it(tmp_path, nam
             Criterion(name, 0 if name == "f1" else None)(y, 1 * (scores > s)) for s in scores
         )
         assert judge(y, linear.predictions("validation", "tuned")) == pytest.approx(best)
+
+
+@pytest.mark.parametrize(("name", "gap"), [("macro-f1", "-point"), ("mcc", r"0\.\d\d")])
+def test_the_planner_asks_for_what_would_settle_the_metric(tmp_path, name, gap):
+    models = {"linear": {"model": "nbsvm", "skill": 1}, "cnn": {"model": "cnn", "skill": 1}}
+    write_study(tmp_path, conditions=models, rows=80, metric=name)
+    steps = " ".join(step.text for step in next_steps(analyse("reviews", tmp_path)))
+    assert re.search(f"{gap} difference in {name} between cnn and linear, run", steps, re.I)
 
 
 def test_among_thousands_of_thresholds_the_chosen_one_is_as_good_as_the_best():
