@@ -3794,6 +3794,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'protocol_study/sweep.py'),
                                       'protocol_study.sweep.Sweep.left': ('sweep.html#sweep.left', 'protocol_study/sweep.py'),
                                       'protocol_study.sweep.Sweep.refresh': ('sweep.html#sweep.refresh', 'protocol_study/sweep.py'),
+                                      'protocol_study.sweep.Sweep.require_encoders': ( 'sweep.html#sweep.require_encoders',
+                                                                                       'protocol_study/sweep.py'),
                                       'protocol_study.sweep.Sweep.results': ('sweep.html#sweep.results', 'protocol_study/sweep.py'),
                                       'protocol_study.sweep.ensure_trial': ('sweep.html#ensure_trial', 'protocol_study/sweep.py'),
                                       'protocol_study.sweep.plan_sweep': ('sweep.html#plan_sweep', 'protocol_study/sweep.py'),

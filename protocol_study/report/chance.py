@@ -33,9 +33,8 @@ def constant_score(
     """What it scores to give every example the same `answer`."""
     said = np.full(len(y := truth(split, part)), answer)
     if criterion.metric.takes == "scores":
-        said = np.broadcast_to(
-            np.arange(len(split.classes)) == answer, (len(y), len(split.classes))
-        )
+        one = (np.arange(len(split.classes)) == answer).astype(float)
+        said = np.broadcast_to(one, (len(y), len(split.classes)))
     return criterion(y, said, split.sentences(part))
 
 # %% ../../nbs/report/chance.ipynb #c1e8a78f

@@ -38,7 +38,7 @@ def trained(tmp_path_factory):
         own_data.enter(folder, patch)
         Path("mine.py").write_text(BAYES)
         save(FILE, [*ROWS, ("not labelled", "")])
-        only = ["--only", "tfidf-logreg", "--only", "mine"]
+        only = ["--only", "tfidf-logreg", "--only", "mine", "--metric", "accuracy"]
         with pytest.raises(SystemExit, match="0"):
             main(["run", FILE, "--model", "mine.py", "--seeds", "1,2,3", *only])
     return folder

@@ -231,6 +231,21 @@ def test_proposed_weights_may_pass_a_pipeline_by_and_the_verdict_says_so(project
     assert "class_weights" in asked.study.conditions["mine"].asked
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("sizes", [(150, 40), (120, 50, 30)])
+@pytest.mark.parametrize(("name", "label"), [("auc", "AUC"), ("mcc", "MCC")])
+def test_a_metric_that_is_no_share_has_a_whole_report(project, capsys, sizes, name, label):
+    save("u.csv", tickets(sizes, noise=0.5))
+    Path("mine.py").write_text(BAYES)
+    flags = "--model", "mine.py", "--seeds", "1,2,3", "--only", "mine", "--only", "tfidf-svc"
+    assert command(capsys, "run", "u.csv", "--metric", name, *flags)[0] == 0
+    report = build_report(analyse("u"))
+    assert report.tables["scores"].records[0][f"{name}_mean"] == {"auc": 0.5, "mcc": 0}[name]
+    verdict = " ".join(conclude(report.analysis))
+    assert re.search(rf"best {label} on validation, and scores 0\.\d+ ", verdict)
+    assert "points" not in verdict and f"Test {label} by" in report.folder().texts["report.md"]
+
+
 def test_swapped_labels_are_listed_by_line_and_their_texts_stay_text(project, capsys, monkeypatch):
     from protocol_study.cli.report import show_report
 

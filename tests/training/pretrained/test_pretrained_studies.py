@@ -73,7 +73,7 @@ def test_without_the_extra_one_message_comes_before_any_training(cli, monkeypatc
     put("mine.yaml", STUDY % (TINY, TINY))
     status, printed = cli("run", "mine.yaml")
     assert status == 2 and printed.count("make setup-torch") == 1
-    assert not list(Path().glob("outputs/trials/*/*/trial.json"))
+    assert not Path("outputs").exists()
     assert cli("run", "mine.yaml", "--only", "svc")[0] == 0
 
 
