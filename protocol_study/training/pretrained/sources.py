@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MINILM', 'MULTILINGUAL', 'FOLDER_MARK', 'REVISION', 'has_extra', 'NoExtraError', 'require_extra', 'is_folder',
            'folder_revision', 'is_hub_name', 'first_line', 'require_hub_name', 'fetched_revision', 'hub_revision',
-           'local_config', 'Source']
+           'local_config', 'download', 'Source']
 
 # %% ../../../nbs/training/pretrained/sources.ipynb #38fd6b9d
 import hashlib
@@ -151,7 +151,8 @@ def local_config(name: str, revision: str | None, base: Path) -> dict[str, Any]:
     return {}
 
 
-def _download(name: str, commit: str) -> Path:
+def download(name: str, commit: str, *, old_weights: bool = True) -> Path:
+    """The folder of the files of `name`, with `old_weights` if it has no safetensors."""
     with _asking_hub(name) as hub:
         which = {"repo_id": name, "revision": commit, "ignore_patterns": _UNREAD}
         weights = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
@@ -159,7 +160,7 @@ def _download(name: str, commit: str) -> Path:
         if not any(isinstance(path, str) for path in had):
             print(f"Downloading {name} from the Hugging Face Hub...", file=sys.stderr, flush=True)
         folder = Path(hub.snapshot_download(**which, allow_patterns=_READ))
-        if not any(folder.glob("*.safetensors")):
+        if old_weights and not any(folder.glob("*.safetensors")):
             hub.snapshot_download(**which, allow_patterns=_OLD_WEIGHTS)
         return folder
 
@@ -190,7 +191,7 @@ class Source:
         """The folder of its files."""
         require_extra()
         if not is_folder(self.revision):
-            return _download(self.name, self.revision)
+            return download(self.name, self.revision)
         folder = Path(self.place)
         if not folder.is_dir() or folder_revision(folder, self.folders) != self.revision:
             fault = "has other contents than" if folder.is_dir() else "is gone. It had"

@@ -101,6 +101,19 @@ def test_a_standard_layer_has_a_formula_and_agrees_with_pytorch(name):
     assert (flops.multiply_adds, flops.uncounted) == (unfused(module, *example), [])
 
 
+@pytest.mark.parametrize("group", ["SOUND", "FAULTY"])
+def test_the_models_of_tutorials_agree_with_pytorch(group):
+    import torch_architectures
+
+    for name, case in getattr(torch_architectures, group).items():
+        model, flops = case.build(), count_flops(case.build(), example=case.x)
+        assert count_parameters(model).total == listed(model), name
+        assert not count_parameters(model).unregistered, name
+        expected = unfused(Net(lambda m, case: case.call(m.model), model=model), case)
+        assert flops.multiply_adds == pytest.approx(expected, rel=0.01), name
+        assert not flops.uncounted, (name, flops)
+
+
 def test_products_that_pytorchs_counter_misses():
     both = nn.Bilinear(3, 4, 5)
     assert count_flops(both, example=(ones(1, 3), ones(1, 4))).multiply_adds == 5 * (3 * 4 + 4)
