@@ -185,6 +185,7 @@ MODELS = {  # the function, and whether the sequence comes first
     "packed by its ids": (packing, False),
     "encoder": (lambda m, ids: m.head(m.encoder(m.words(ids))), True),
     "attention by hand": (by_hand, True),
+    "batch_first forgotten": (lambda m, ids: m.head(m.encoder(m.words(ids)).mean(1)), False),
     "tagger": (lambda m, ids: m.head(m.words(ids)), False),
 }
 
@@ -235,6 +236,8 @@ def test_an_example_of_several_rows_is_not_called_one_example():
     assert (four.total, four.length) == (4 * one.total, None)
     assert "the whole of an input of shape (4, 13)" in four.headline()
     assert json.loads(json.dumps(four.to_dict()))["shape"] == [4, N]
+    lstm = nn.LSTM(8, 5)  # which takes ROW for thirteen sequences of one step
+    assert [count_flops(lstm, example=x).length for x in (SEQUENCE, ROW)] == [N, None]
 
 
 def test_input_that_cannot_be_used_is_refused():
@@ -242,7 +245,7 @@ def test_input_that_cannot_be_used_is_refused():
         ({}, "length=100"),
         ({"length": 0}, "whole number"),
         ({"example": ones(1, 7)}, "cannot run on the example"),
-        ({"example": ones(1, 8), "length": 5}, "does not apply"),
+        ({"example": ones(1, 8), "length": 5}, "Leave out length"),
     ]:
         with pytest.raises(InputError, match=cause):
             count_flops(nn.Linear(8, 3), **arguments)
@@ -319,6 +322,26 @@ def test_quantising_changes_neither_the_parameters_nor_the_multiply_adds():
     assert (count.total, count.trainable) == (listed(module), 72)
     assert flops.multiply_adds == count_flops(module, N).multiply_adds
     assert flops.uncounted == ["lstm", "gru", "cell", "head"]
+
+
+def test_a_statically_quantised_convolution():
+    tools = torch.ao.quantization
+    module = nn.Sequential(tools.QuantStub(), nn.Conv1d(4, 6, 3, groups=2), tools.DeQuantStub())
+    module.qconfig = tools.default_qconfig
+    packed = tools.convert(tools.prepare(module.eval()))
+    assert count_parameters(packed).total == listed(module)
+    assert count_flops(packed, N).multiply_adds == unfused(module, ones(1, 4, N))
+
+
+def test_a_mixture_pays_only_for_the_experts_that_are_chosen():
+    import transformers
+
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_key_value_heads": 32, "head_dim": 2}
+    model = transformers.MixtralModel(
+        transformers.MixtralConfig(vocab_size=9, num_hidden_layers=1, **sizes)
+    )
+    (experts,) = (each for each in count_flops(model, N).layers if each.name.endswith("experts"))
+    assert experts.multiply_adds == N * model.config.num_experts_per_tok * 3 * 16 * 32
 
 
 @pytest.mark.parametrize("form", ["script", "trace", "compile", "bfloat16", "meta", "inference"])

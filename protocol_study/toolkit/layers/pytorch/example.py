@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
+from torch.overrides import BaseTorchFunctionMode
 from torch.utils._pytree import tree_map
 
 from ...errors import InputError
@@ -31,7 +32,15 @@ from protocol_study.toolkit.pytorch.signatures import (
 )
 
 # %% ../../../../nbs/toolkit/layers/pytorch/example.ipynb #32fd8f31
-_WIDTHS = ("input_size", "in_features", "embed_dim", "in_channels")
+_WIDTHS = ("input_size", "in_features", "embed_dim")
+
+
+def _reads(layer: nn.Module) -> Iterator[tuple[int, bool]]:
+    """How wide a step `layer` reads, and whether it has the steps last, as a convolution does."""
+    if hasattr(layer, "in_channels") and np.size(getattr(layer, "kernel_size", ())) == 1:
+        yield from [(layer.in_channels, True), (layer.in_channels, False)]
+    widths = (getattr(layer, name, None) for name in _WIDTHS)
+    yield from ((width, False) for width in widths if isinstance(width, int))
 
 
 def _inputs(model: nn.Module, length: int) -> Iterator[NDArray[Any]]:
@@ -43,11 +52,9 @@ def _inputs(model: nn.Module, length: int) -> Iterator[NDArray[Any]]:
     ids = np.full((1, length), max(set(range(words)) - pads, default=0), np.int64)
     if tables:
         yield ids
-    widths = [getattr(layer, name, None) for layer in model.modules() for name in _WIDTHS]
-    for width in [*dict.fromkeys(each for each in widths if isinstance(each, int) and each)][:3]:
-        yield np.ones((1, length, width), np.float32)
-        if any(isinstance(layer, nn.Conv1d | nn.ConvTranspose1d) for layer in model.modules()):
-            yield np.ones((1, width, length), np.float32)
+    reads = dict.fromkeys(each for layer in model.modules() for each in _reads(layer) if each[0])
+    for width, steps_last in [*reads][:4]:
+        yield np.ones((1, width, length) if steps_last else (1, length, width), np.float32)
     if not tables:
         yield ids
 
@@ -58,7 +65,8 @@ def _arguments(model: nn.Module, x: NDArray[Any], length: int) -> Arguments:
         return (as_tensor(x.ravel(), model), as_tensor([0], model)), {}
     if wanted in (["hidden"], ["state"], ["hx"]):
         return (as_tensor(x, model), None), {}
-    return ordinary_arguments(model, x, np.ones((1, length), bool))
+    with BaseTorchFunctionMode():  # off the fast path, as when it is traced
+        return ordinary_arguments(model, x, np.ones((1, length), bool))
 
 # %% ../../../../nbs/toolkit/layers/pytorch/example.ipynb #eddaee49
 def _mixing(trace: Trace, length: int) -> list[str]:
@@ -80,8 +88,10 @@ def _in_its_layout(model: nn.Module, x: NDArray[Any], length: int) -> tuple[Trac
         raise
     if length > 1 and x.shape[1] == length and set(_mixing(usual, length)) <= {"softmax"}:
         with suppress(Exception):
-            both = [(usual, x), (run(turned), turned)]
-            return max(both, key=lambda one: (len(_mixing(one[0], length)), -one[0].answers))
+            other = run(turned)
+            if other.answers != length * usual.answers:
+                both = [(usual, x), (other, turned)]
+                return max(both, key=lambda one: (len(_mixing(one[0], length)), -one[0].answers))
     return usual, x
 
 
@@ -103,7 +113,18 @@ def _made_up(model: nn.Module, length: int) -> Prediction:
     ) from failure
 
 # %% ../../../../nbs/toolkit/layers/pytorch/example.ipynb #3f21508b
-def _given(model: nn.Module, example: Any, length: int | None) -> Prediction:
+def _described(trace: Trace, x: torch.Tensor | None) -> Prediction:
+    if x is None:
+        return Prediction(trace.layers, None)
+    shape = tuple(x.shape)
+    if shape[:-1] == (1,) and not x.is_floating_point():
+        return Prediction(trace.layers, shape[1])
+    read = {span for _, name, span in trace.spans if name not in ("softmax", "convolution")}
+    is_single = len(shape) > 1 + x.is_floating_point() and 1 in shape[:2] and max(shape[:2]) in read
+    return Prediction(trace.layers, max(shape[:2]) if is_single else None, shape)
+
+
+def _given(model: nn.Module, example: Any) -> Prediction:
     def own_copy(x: Any) -> Any:
         if isinstance(x, np.ndarray):
             return as_tensor(x, model)
@@ -115,25 +136,14 @@ def _given(model: nn.Module, example: Any, length: int | None) -> Prediction:
         ways.insert(0, (tuple(example), {}))
     elif isinstance(example, dict):
         ways.insert(0, ((), example))
-    first = next(iter(tensors_in(example)), None)
-    shape = None if first is None else tuple(first.shape)
-    is_row = first is not None and not first.is_floating_point() and first.shape[:-1] == (1,)
-    if length and length not in (shape or ()):
-        raise InputError(f"The example has shape {shape}, so length={length} does not apply.")
     failures = []
     for arguments in ways:
         try:
-            layers = trace_module(model, arguments).layers
+            return _described(trace_module(model, arguments), next(iter(tensors_in(example)), None))
         except MemoryError:
             raise
         except Exception as error:
             failures.append(error)
-        else:
-            return (
-                Prediction(layers, shape[1])
-                if shape and is_row
-                else Prediction(layers, None, shape)
-            )
     raise InputError(
         f"'{type(model).__name__}' cannot run on the example: {cause(failures[0])}. Give a tensor, "
         "or a tuple or a dictionary of the arguments of its forward."
@@ -146,7 +156,10 @@ def watch_module(model: nn.Module, length: int | None, example: Any = None) -> P
         check_length(length)
     with untouched(model) as lent, warnings.catch_warnings(action="ignore"):
         if example is not None:
-            return _given(lent, example, length)
+            seen = _given(lent, example)
+            if length and length not in ([seen.length] if seen.length else seen.shape or ()):
+                raise InputError(f"The example is not {length} long. Leave out length=.")
+            return seen
         if length is not None:
             return _made_up(lent, int(length))
     raise InputError(

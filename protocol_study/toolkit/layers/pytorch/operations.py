@@ -104,13 +104,26 @@ def _vector_product(op: Operation) -> Cost:
     return multiply_adds(term(op.output.numel()) * tensors_in(op.args)[-1].numel()) + added
 
 
-@_formula_of("linear quantized::linear quantized::linear_dynamic quantized::linear_dynamic_fp16")
+@_formula_of("linear quantized::linear quantized::linear_relu")
+@_formula_of("quantized::linear_dynamic quantized::linear_dynamic_fp16")
 def _linear(op: Operation) -> Cost:
     x = op.args[0]
     positions = math.prod(x.shape[:-1])
     units = op.output.numel() // max(positions, 1)
     unit = multiply_adds(term(x.shape[-1]) * units) + elementwise(op.has("bias") * units)
     return positions * unit
+
+
+@_formula_of("quantized::conv1d quantized::conv1d_relu quantized::conv2d quantized::conv2d_relu")
+def _packed_convolution(op: Operation) -> Cost:
+    return multiply_adds(term(op.output.numel()) * term(math.prod(op.args[1].weight().shape[1:])))
+
+
+@_formula_of("_grouped_mm")  # each row goes to one expert of a mixture
+def _experts(op: Operation) -> Cost:
+    if op.args[1].ndim != 3:
+        return missing(f"no formula for this form of {op.name}")
+    return multiply_adds(term(op.output.numel()) * term(op.args[0].shape[-1]))
 
 
 @_formula_of("bilinear")
