@@ -18,7 +18,7 @@ from torch import nn
 from torch.overrides import BaseTorchFunctionMode
 from torch.utils._pytree import tree_map
 
-from ...errors import InputError
+from ...errors import InputError, cause
 from ..costs import Prediction, check_length
 from .operations import tensors_in
 from .trace import Trace, trace_module
@@ -26,7 +26,6 @@ from ...pytorch.modules import untouched
 from protocol_study.toolkit.pytorch.signatures import (
     Arguments,
     as_tensor,
-    cause,
     ordinary_arguments,
     parameters_of,
 )
