@@ -159,7 +159,8 @@ def test_a_function_builds_a_module(run):
     Path("mine.py").write_text(MINE)
     x = np.array([[3, 1, 2, 4, 9, 5], [2, 2, 0, 0, 0, 0], [7, 8, 6, 0, 0, 0]])
     np.savez("data.npz", x=x, lengths=(x != 0).sum(1))
-    status, report = run("mine.py:build", "--data", "data.npz", "--strict")
+    status, report = run("mine.py:build", "--data", "data.npz")
+    assert "dropout-on" not in [found["code"] for found in report["findings"]]
     assert (status, report["parameters"]["total"]) == (0, 120 + 4 * 3 * (4 + 3 + 2))
     assert report["flops"]["multiply_adds"] == 6 * 4 * 3 * (4 + 3)
     status, report = run("mine.py:faulty")

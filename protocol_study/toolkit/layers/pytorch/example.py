@@ -105,7 +105,8 @@ def _made_up(model: nn.Module, length: int) -> Prediction:
         except Exception as error:  # the module's own code may raise anything
             failures.append((x.shape, error))
     shape, failure = failures[0]
-    reason = cause(failure.__cause__ or failure).removeprefix("model: ").split(". Pass")[0]
+    inner = failure.__cause__ if isinstance(failure.__cause__, Exception) else failure
+    reason = cause(inner).removeprefix("model: ").split(". Pass")[0]
     raise InputError(
         f"'{type(model).__name__}' cannot run on an input of shape {shape}: {reason}. Give a "
         "length that it accepts, or in Python one real input: count_flops(model, example=...)."
