@@ -18,7 +18,7 @@ export JUPYTER_PREFER_ENV_PATH := 1
 
 .DEFAULT_GOAL := help
 .PHONY: help setup study site lab test test-slow lint export refresh lock bench profiler keras-table \
-	reproduce dist-test bench-commands setup-torch test-torch
+	reproduce dist dist-test bench-commands setup-torch test-torch
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1: \2/p' Makefile
@@ -52,7 +52,11 @@ test-torch: $(READY)-torch ## Run the notebooks and tests that need PyTorch, on 
 	$(BIN)/nbdev_test --file-re '$(TORCH_NOTEBOOKS)' --flags torch
 	$(BIN)/pytest -n auto --maxprocesses 2 --dist loadfile -m torch
 
-dist-test: $(READY) ## Install from a wheel and from git, and run both main jobs from each
+dist: $(READY) ## Build the whole and the slim distribution into dist/
+	@$(PIP_MIRROR); $(UV) build --quiet --out-dir dist . && $(UV) build --quiet --wheel --out-dir dist slim
+	@ls dist
+
+dist-test: $(READY) ## Run the jobs from each installation: ONLY=wheel, git, slim or lowest
 	@$(PIP_MIRROR); $(BIN)/python tools/dist_test.py $(if $(ONLY),--only $(ONLY))
 
 lint: $(READY) ## Run ruff and mypy, and check the export and the direction of imports

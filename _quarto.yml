@@ -80,6 +80,7 @@ website:
           - docs/compare.qmd
           - docs/predictions.qmd
           - docs/files.qmd
+          - docs/ci.qmd
           - docs/api.qmd
       - section: Run a study
         contents:

@@ -1,8 +1,11 @@
-"""Install the package from a wheel and from git, and run the main jobs from each installation.
+"""Install the package in each way that a user can, and run its jobs from each installation.
 
-Each gets a clean environment outside the checkout, in a path with spaces and accents. The wheel is
-built from the working tree; git gives the last commit. uv installs the locked dependencies, from
-its cache if it can, and pip installs the package.
+wheel   the whole distribution, built from the working tree, with the locked dependencies
+git     the same from the last commit
+slim    the slim wheel as pip installs it, and the recipes of docs/ci.qmd from the last commit
+lowest  the whole wheel with the lowest version of each dependency that it declares
+
+Each gets a clean environment outside the checkout, in a path with spaces and accents.
 """
 
 import argparse
@@ -10,20 +13,23 @@ import csv
 import json
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
+
+import yaml
+
+from file_jobs import Run, check_file_jobs, check_slim_refusals, expect, require, write_files
 
 ROOT = Path(__file__).resolve().parents[1]
 NOISE = ("oneDNN", "absl::", "cuda", "Warning", "Traceback")
-
-
-def require(holds: object, failure: str) -> None:
-    if not holds:
-        sys.exit(f"FAILED: {failure}")
+SLIM, SLIM_MEGABYTES = "protocol-study-slim", 400
 
 
 def call(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = None) -> str:
@@ -35,11 +41,16 @@ def call(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = No
     return done.stdout
 
 
-def build_wheel(folder: Path) -> Path:
-    call("uv", "build", "--wheel", "--out-dir", folder)
-    (wheel,) = folder.glob("*.whl")
+def contents(wheel: Path) -> dict[str, int]:
+    """The checksum of each file of the package."""
     with zipfile.ZipFile(wheel) as archive:
-        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+        return {i.filename: i.CRC for i in archive.infolist() if ".dist-info/" not in i.filename}
+
+
+def build_wheel(project: Path, folder: Path) -> Path:
+    call("uv", "build", "--wheel", "--out-dir", folder, project)
+    (wheel,) = folder.glob("*.whl")
+    names = set(contents(wheel))
     bundled = ["nbs/trial.ipynb", *(f"params/{p.name}" for p in ROOT.glob("params/*.yaml"))]
     needed = {
         "protocol_study/py.typed",
@@ -119,16 +130,105 @@ def check_install(source: str, folder: Path) -> None:
     require(installed() == before, "a run wrote into the installed package")
 
 
+def runner(program: Path, work: Path, variables: dict[str, str]) -> Run:
+    work.mkdir(exist_ok=True)
+    return lambda *words: subprocess.run(
+        [program, *words], cwd=work, env=variables, capture_output=True, text=True
+    )
+
+
+def check_lowest(wheel: Path, folder: Path) -> None:
+    programs, work = folder / "environnement/bin", folder / "mes études"
+    call("uv", "venv", "--python", sys.executable, programs.parent)
+    add = ["uv", "pip", "install", "--python", str(programs / "python")]
+    call(*add, "--resolution", "lowest-direct", "--only-binary", ":all:", "-r", "pyproject.toml")
+    call(*add, wheel, "pytest")
+    variables = clean_variables(folder / "home")
+    run = runner(programs / "protocol-study", work, variables)
+    print("  " + ", ".join(expect(run, "--version").splitlines()), flush=True)
+    for command in ("--help", "run --help", "compare --help", "audit splits --help"):
+        expect(run, command)
+    check_file_jobs(run, work)
+    write_texts(work / "avis.csv")
+    check_job(programs / "protocol-study", ["avis.csv", "--seeds", "13"], work, variables)
+    expect(run, "predict avis avis.csv")
+    shutil.copy(ROOT / "tests/data/test_download.py", work)
+    call(programs / "pytest", "test_download.py", cwd=work, env=variables)
+
+
+def recipes() -> dict[str, str]:
+    """The files that docs/ci.qmd shows, by name, pointed at this repository's last commit."""
+    page = (ROOT / "docs/ci.qmd").read_text(encoding="utf-8")
+    commit = call("git", "rev-parse", "HEAD").strip()
+    page = page.replace("REPOSITORY@COMMIT", f"{ROOT.as_uri()}@{commit}")
+    return dict(re.findall(r'(?ms)^```\{\.\w+ filename="(.+?)"\}\n(.*?)^```', page))
+
+
+def check_recipes(programs: Path, folder: Path) -> None:
+    """Each recipe passes sound files, and fails for the faults that it is meant to catch."""
+    work, files = folder / "their project", recipes()
+    for name, text in files.items():
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / name).write_text(text)
+    (job,) = yaml.safe_load(files[".github/workflows/evidence.yml"])["jobs"].values()
+    install, *steps = (step["run"] for step in job["steps"] if "run" in step)
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
+        "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
+        "PRE_COMMIT_HOME": str(folder / "pre-commit"),
+        "GITHUB_STEP_SUMMARY": str(folder / "summary.md"),
+    }
+    run = runner(Path("bash"), work, variables)
+    setup = f"pip uninstall -y {SLIM}; {install}; pip install pytest pre-commit; git init"
+    call("bash", "-ec", setup, cwd=work, env=variables)
+    commands = {
+        "pytest": "pytest",
+        "pre-commit": "git add data; pre-commit run",
+        "the workflow": "\n".join(steps),
+    }
+    for fault in ("", "leak", "worse"):
+        write_files(work, leak=fault == "leak", worse=fault == "worse")
+        for name, command in commands.items():
+            fails = bool(fault) and (name, fault) != ("pre-commit", "worse")
+            done = run("-ec", command)
+            said = f"{name}, on {fault or 'sound'} files:\n{done.stdout}{done.stderr}"
+            require(done.returncode == fails and "Traceback" not in said, said)
+    require("new.csv" in (folder / "summary.md").read_text(), "the workflow wrote no summary")
+    print(f"  recipes: {', '.join(commands)}", flush=True)
+
+
+def check_slim(wheel: Path, folder: Path) -> None:
+    programs, work = folder / "environnement/bin", folder / "mes études"
+    call(sys.executable, "-m", "venv", programs.parent)
+    call(programs / "python", "-I", "-m", "pip", "install", wheel)
+    run = runner(programs / "protocol-study", work, clean_variables(folder / "home"))
+    check_file_jobs(run, work)
+    check_slim_refusals(run, work)
+    megabytes = sum(path.lstat().st_blocks for path in programs.parent.rglob("*")) * 512 / 1e6
+    print(f"  the environment takes {megabytes:.0f} MB of disk", flush=True)
+    require(megabytes < SLIM_MEGABYTES, f"the slim environment is over {SLIM_MEGABYTES} MB")
+    check_recipes(programs, folder)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["wheel", "git"], help="test one kind of installation")
+    kinds = ["wheel", "git", "slim", "lowest"]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--only", choices=kinds, help="test one kind of installation")
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory(prefix="essai à part ") as scratch:
         folder = Path(scratch).resolve()
-        sources = {"wheel": str(build_wheel(folder)), "git": f"git+{ROOT.as_uri()}"}
-        for kind in [only] if only else sources:
-            print(f"Installing from {kind}", flush=True)
-            check_install(sources[kind], folder / kind)
+        whole, slim = build_wheel(ROOT, folder / "a"), build_wheel(ROOT / "slim", folder / "b")
+        require(contents(whole) == contents(slim), "the two wheels hold different files")
+        checks = {
+            "wheel": partial(check_install, str(whole)),
+            "git": partial(check_install, f"git+{ROOT.as_uri()}"),
+            "slim": partial(check_slim, slim),
+            "lowest": partial(check_lowest, whole),
+        }
+        for kind in [only] if only else kinds:
+            print(f"Installing: {kind}", flush=True)
+            checks[kind](folder / kind)
     print("Every job ran from every installation.")
 
 

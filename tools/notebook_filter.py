@@ -7,9 +7,10 @@ import re
 import sys
 from typing import Any
 
-from api_reference import MODULES, is_public
 from fastcore.nbio import dict2nb, mk_cell, nb2str
 from nbdev.processors import FilterDefaults
+
+from api_reference import MODULES, is_public
 
 # These run the notebook's code, index every installed nbdev library, or restyle exported cells.
 LEFT_OUT = {

@@ -36,7 +36,7 @@ def held_stderr() -> Iterator[None]:
 
 # %% ../../nbs/toolkit/backend.ipynb #9b421f84
 def _require_tensorflow() -> None:
-    if "tensorflow" not in sys.modules:
+    if not sys.modules.get("tensorflow"):
         if not find_spec("tensorflow"):
             raise not_installed("tensorflow", "A Keras model")
         os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")

@@ -13,7 +13,7 @@ from .errors import InputError
 
 # %% ../../nbs/toolkit/installation.ipynb #d69e8398
 SLIM = "protocol-study-slim"
-_ADDED_ALONE = {"pyarrow": "Reading or writing Parquet", "matplotlib": "Drawing a figure"}
+_ADDED_ALONE = {"pyarrow": "This form of file", "matplotlib": "Drawing a figure"}
 
 
 class NotInstalledError(InputError, ImportError):
