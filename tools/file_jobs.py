@@ -63,7 +63,7 @@ def check_slim_refusals(run: Run, folder: Path) -> None:
         "run data/train.csv",
         "status imdb",
         "report imdb",
-        "predict imdb new.csv",
+        "predict imdb a.csv",
     ]
     remedies = dict.fromkeys([*whole, "audit model a.keras"], "pip uninstall protocol-study-slim")
     remedies["audit splits a.parquet"] = "pip install pyarrow"
