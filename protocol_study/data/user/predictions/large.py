@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -101,6 +102,8 @@ def _read_columns(data: bytes, separator: str, names: tuple[str, ...]) -> dict[s
 
 
 def _from_delimited(data: bytes, parse: Parse) -> Table | None:
+    if not find_spec("pyarrow"):  # the slim distribution has none
+        return None
     data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
     data = data.rstrip(b"\n") if data.endswith(b"\n\n") else data
     last = data.rfind(b"\n", 0, -1) + 1
