@@ -61,7 +61,7 @@ def check_slim_refusals(run: Run, folder: Path) -> None:
     whole = [
         "run quick",
         "run data/train.csv",
-        "status imdb",
+        "reproduce",
         "report imdb",
         "predict imdb a.csv",
     ]

@@ -31,7 +31,7 @@ from .split import split
 from .status import status
 from ..toolkit.display import printable
 from ..toolkit.errors import InputError
-from ..toolkit.installation import not_installed
+from ..toolkit.installation import is_slim, not_installed
 
 # %% ../../nbs/cli/main.ipynb #d8bb6179
 app = typer.Typer(
@@ -129,6 +129,12 @@ def explain(error: Exception) -> str | None:
     return None
 
 # %% ../../nbs/cli/main.ipynb #8b2767b1
+def _refuse_in_slim(words: Sequence[str]) -> None:
+    runner = words and words[0] in ("run", "report", "reproduce", "predict")
+    if runner and "--help" not in words and is_slim():
+        raise not_installed("the runner's libraries", f"`{words[0]}`")
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """The `protocol-study` command."""
     logging.getLogger("protocol_study").addHandler(logging.lastResort or logging.NullHandler())
@@ -140,6 +146,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stoppable("Stopped." + kept * (words[:1] in (["run"], ["reproduce"]))),
             checked_output(),
         ):
+            _refuse_in_slim(words)
             app(words, prog_name="protocol-study")
     except Exception as error:
         if (message := explain(error)) is None:
