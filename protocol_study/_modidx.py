@@ -55,6 +55,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'protocol_study/cli/compare.py')},
             'protocol_study.cli.export': {'protocol_study.cli.export.export': ('cli/export.html#export', 'protocol_study/cli/export.py')},
             'protocol_study.cli.main': { 'protocol_study.cli.main._options': ('cli/main.html#_options', 'protocol_study/cli/main.py'),
+                                         'protocol_study.cli.main._refuse_in_slim': ( 'cli/main.html#_refuse_in_slim',
+                                                                                      'protocol_study/cli/main.py'),
                                          'protocol_study.cli.main._show_version': ( 'cli/main.html#_show_version',
                                                                                     'protocol_study/cli/main.py'),
                                          'protocol_study.cli.main.explain': ('cli/main.html#explain', 'protocol_study/cli/main.py'),
