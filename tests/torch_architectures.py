@@ -268,7 +268,7 @@ class Crf(Base):
 
     def __init__(self, masks):
         super().__init__()
-        self.transitions, self.masks = nn.Parameter(torch.randn(CLASSES, CLASSES)), masks
+        self.transitions, self.masks = nn.Parameter(torch.rand(CLASSES, CLASSES)), masks
 
     def forward(self, ids, mask):
         paths = []

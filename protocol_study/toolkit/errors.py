@@ -25,7 +25,7 @@ def suggest(name: object, valid: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names.values())}."
 
 # %% ../../nbs/toolkit/errors.ipynb #b7d8fdcf
-def cause(error: Exception) -> str:
+def cause(error: BaseException) -> str:
     """The line of a framework's error that says what went wrong."""
     text = re.sub(r"\x1b\[\d+m|\{\{.*?\}\}| \[Op:\w+\]( name:.*)?", "", str(error))
     lines = [line.strip() for line in text.splitlines() if line.strip()]

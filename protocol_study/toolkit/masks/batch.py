@@ -134,7 +134,7 @@ class Batch:
             longest[real.shape[1]] = max(longest.get(real.shape[1], 1), real.sum(axis=1).max())
         return self._resized({place: longest[self.real(place).shape[1]] for place in self.layouts})
 
-    def shortened(self, share: float) -> "Batch":
+    def shortened(self, share: float | Array) -> "Batch":
         """The same width, with all but `share` of each row's tokens turned into padding."""
         arrays, layouts = list(self.arrays), {}
         for place, layout in self.layouts.items():

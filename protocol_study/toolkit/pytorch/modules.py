@@ -111,6 +111,7 @@ def untouched(module: Any) -> Iterator[Any]:
     """`module` in evaluation mode, without gradients. Whatever happens, it is then as it was."""
     torch, lent = sys.modules["torch"], _copied_if_lazy(module)
     with ExitStack() as stack:
+        stack.enter_context(torch.inference_mode(False))
         stack.enter_context(kept_random_state(module))
         if lent is module:
             stack.enter_context(restored(module))

@@ -25,7 +25,7 @@ _ROLES: dict[Role, str] = {
     "other": r"(head|causal|look_?ahead|subsequent|cross|encoder|decoder|memory|tgt|trg)\w*mask"
     r"|max|hidden",
     "mask": r"mask|^(is_)?(pad|padding|padded|real|valid|keep)$",
-    "lengths": r"(^|_|seq)(len|lens|lengths?)(_|$)|^sizes$|n(um)?_tokens",
+    "lengths": r"(len|length)s?(_|$)|^sizes$|n(um)?_tokens",
     "labels": r"^(y|labels?|tags?|targets?)$",
     "segments": r"token_type|segment",
 }

@@ -55,12 +55,10 @@ def test_a_fault_is_found_and_placed(name, seed):
     json.dumps(audit.to_dict(), allow_nan=False)
 
 
-@pytest.mark.parametrize("name", [name for name, case in SOUND.items() if name != "stateful"])
+@pytest.mark.parametrize("name", [it for it in SOUND if it not in ("stateful", "cell that stops")])
 @pytest.mark.parametrize("dtype", ["bfloat16", "float64"])
 def test_another_precision_raises_no_false_alarm(name, dtype):
     model = SOUND[name].build().to(getattr(torch, dtype))
-    if name == "cell that stops":
-        pytest.skip("its state is always in single precision")
     assert (audit := audit_masking(model, SOUND[name].x)).ok, audit
     assert all(weight.dtype == getattr(torch, dtype) for weight in model.parameters())
 
@@ -311,6 +309,52 @@ def test_a_model_that_returns_its_loss(ignored):
 
     expected = [("padding-in-loss", "Model")] if ignored else []
     assert found(audit_masking(module(forward), IDS, TAGS)) == expected
+
+
+def test_a_loss_that_holds_its_own_mask():
+    model = SOUND["attention by hand"].build()
+    audit = audit_masking(model, IDS, TAGS, loss=lambda s, y: F.cross_entropy(s[REAL], y[REAL]))
+    assert audit.ok and found(audit, "warning") == [("not-checked", "Annotated")]
+    audit = audit_masking(model, IDS, TAGS, loss=lambda s, y: F.cross_entropy(s.mT, TAGS + y * 0))
+    assert found(audit) == [("padding-in-loss", "loss")]
+
+
+def test_an_output_that_cannot_be_compared_does_not_pass():
+    def forward(self, ids):
+        return self.conv(self.embedding(ids).mT), (ids != 0).sum(1) // 2
+
+    audit = audit_masking(module(forward, conv=nn.Conv1d(8, 8, 2, stride=2)), IDS)
+    assert found(audit) == [("not-checked", "Model")]
+
+
+def test_any_ids_may_lie_under_a_mask():
+    ids = torch.randint(1, zoo.WORDS, (4, 9))
+    hidden = torch.arange(9) >= torch.tensor([[3], [8], [5], [2]])
+    assert not found(audit := audit_masking(zoo.SelfAttention(), (ids, hidden)))
+    assert {it.code for it in audit.findings} <= {"empty-row"}
+
+
+def test_a_second_sequence_without_padding_keeps_its_tokens():
+    second = torch.randint(1, zoo.WORDS, IDS.shape)
+    assert audit_masking(zoo.Pair(True), (IDS, second)).ok
+
+
+def test_a_table_of_positions_that_fixes_the_width():
+    def forward(self, ids, mask):
+        x = self.embedding(ids) + self.places.weight
+        return self.fc(self.heads(x, mask[:, None, None] if self.masks else torch.ones(1)))
+
+    model = module(forward, places=nn.Embedding(zoo.WIDTH, zoo.SIZE), heads=zoo.Heads())
+    model.embedding.padding_idx, ids = None, zoo.padded_ids((1, 12, 5, 7))
+    model.masks = True
+    assert not audit_masking(model, ids).findings
+    model.masks = False
+    assert found(audit_masking(model, ids)) == [(LEAK, "heads")]
+
+
+def test_the_audit_works_in_inference_mode():
+    with torch.inference_mode():
+        assert not audit_masking(zoo.Pooled("mean").bfloat16(), IDS).ok
 
 
 def test_a_function_serves_as_a_tokenizer():

@@ -75,6 +75,7 @@ def _claims(values: Array, given: Given, guess: Layout, side: Side | None) -> It
     """The layouts that `given` would mean, were it the mask or the lengths of `values`."""
     role, counts, width = role_of(given.name), given.values.ravel(), values.shape[1]
     reals = [real for _, real in mask_readings(given.values, *values.shape[:2])]
+    reals = reals[::-1] if "pad" in given.name and counts.min() == 0 else reals  # likeliest first
     if (
         role == "lengths"
         and len(counts) == len(values)
@@ -165,26 +166,40 @@ def _companion(given: Given, values: Array, words: Layout, pad: Any) -> Layout |
     if role == "other" and "pos" not in given.name:
         return accompany(values, words, pad, embedded=True)
     fill = padding.flat[0] if padding.size else IGNORED * (role == "labels")
-    return replace(words, fill=fill, own=False)
+    is_target = role == "labels" and (padding != fill).any()  # a decoder's, with its own padding
+    return None if is_target else replace(words, fill=fill, own=False)
 
 
-def _further(reading: Reading, given: Given, others: Sequence[Given], told: Told) -> Any:
-    """The axes and the layout of an array that is not the first, or None if it has no rows."""
-    shape, first = given.values.shape, reading.arrays[0]
+def _layout(reading: Reading, given: Given, others: Sequence[Given], told: Told) -> Layout | None:
+    """The layout of a further array, whose rows are first and whose steps, if any, second."""
+    values, first = given.values, reading.layouts[0]
+    for place, words in reading.layouts.items():
+        is_alike = words.own and reading.arrays[place].shape[1] == values.shape[1]
+        if is_alike and (layout := _companion(given, values, words, told.pad)):
+            return layout
+    is_ids, is_alike = values.dtype.kind in "iu", values.shape[1] == reading.arrays[0].shape[1]
+    if role_of(given.name) in ("other", "labels") and (is_ids or values.ndim > 2):
+        side: Side | None = ("front" if first.front else "end") if is_alike else told.side
+        own = find_layout(values, others, Told(told.pad, side))
+        if own.lengths.all() and (own.pads(values) or is_ids and is_alike):
+            return own
+    return replace(first, fill=values.flat[-1], own=False) if is_alike else None
+
+
+def _add_further(
+    reading: Reading, path: Path, others: Mapping[Path, Given], given: Given, told: Told
+) -> None:
+    shape, rows = given.values.shape, len(reading.arrays[0])
     for axes in (reading.axes, (0, 1)):
-        if len(shape) > max(axes) and shape[axes[0]] == len(first) and shape[axes[1]] > 1:
-            values = np.moveaxis(given.values, axes, (0, 1))
-            for place, words in reading.layouts.items():
-                is_alike = words.own and reading.arrays[place].shape[1] == values.shape[1]
-                if is_alike and (layout := _companion(given, values, words, told.pad)):
-                    return axes, layout
-            if role_of(given.name) == "other" and (values.dtype.kind in "iu" or len(shape) > 2):
-                own = find_layout(values, others, Told(told.pad, told.side))
-                if own.pads(values) and own.lengths.all():
-                    return axes, own
-            if values.shape[1] == first.shape[1]:
-                return axes, replace(reading.layouts[0], fill=values.flat[-1], own=False)
-    return ((shape.index(len(first)),), None) if len(first) in shape else None
+        if len(shape) > max(axes) and shape[axes[0]] == rows and shape[axes[1]] > 1:
+            turned = Given(given.name, np.moveaxis(given.values, axes, (0, 1)))
+            is_state = "hidden" in given.name or "state" in given.name
+            if not is_state and (layout := _layout(reading, turned, [*others.values()], told)):
+                reading.add(path, given, axes, layout)
+                return reading.describe(others if layout.own else {})
+    if rows in shape:
+        reading.add(path, given, (shape.index(rows),), None)
+    return None
 
 # %% ../../../../nbs/toolkit/masks/pytorch/arguments.ipynb #9cc5f680
 def read_arguments(arrays: Mapping[Path, Given], axes: tuple[int, int], told: Told) -> Reading:
@@ -198,12 +213,8 @@ def read_arguments(arrays: Mapping[Path, Given], axes: tuple[int, int], told: To
     reading.add(first, arrays[first], axes, find_layout(values, [*others(first).values()], told))
     reading.describe(others(first))
     for path in sorted(rest, key=lambda at: role_of(arrays[at].name) in ("mask", "lengths")):
-        if path in reading.slots:
-            continue
-        if found := _further(reading, arrays[path], [*others(path).values()], told):
-            reading.add(path, arrays[path], *found)
-            if found[1] and found[1].own:
-                reading.describe(others(path))
+        if path not in reading.slots:
+            _add_further(reading, path, others(path), arrays[path], told)
     return reading
 
 # %% ../../../../nbs/toolkit/masks/pytorch/arguments.ipynb #20aa187e

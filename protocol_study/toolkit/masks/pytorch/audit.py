@@ -151,6 +151,17 @@ def _empty_rows(sample: Sample[Subject], few: Batch) -> list[Finding]:
     return check_empty_rows(sample, run, "count.clamp(min=1)")
 
 
+def _unseen(sample: Sample[Subject]) -> Iterator[Finding]:
+    subject = sample.subject
+    if unread := subject.unread:
+        message = f"{len(unread)} output(s) are neither one to a row nor one to a token."
+        fix = "Audit the model up to its final prediction, or return that through `call`."
+        yield not_checked(subject.name, message, fix, "note" if unread[0] else "error")
+    if any(it.ndim > 2 and it.dtype.kind in "iu" for it in sample.batch.arrays):
+        message = "Padding within each step, as of a word's letters, is not varied."
+        yield not_checked("x", message, "Audit the part that reads the steps by itself.", "note")
+
+
 def _labels(y: Array | None, sample: Sample[Subject]) -> Array | None:
     """`y` for the sampled rows, with rows first and names of classes as numbers."""
     if y is None:
@@ -201,7 +212,9 @@ def _examine(
         len(sample.empty_rows) or not codes and not hasattr(tokenizer, "model_input_names")
     )
     empty = _empty_rows(sample, few) if can_be_empty else []
-    return if_unpadded(sample, [*findings, *leaks, *empty, *pad_among_words(sample)])
+    return if_unpadded(
+        sample, [*findings, *leaks, *empty, *pad_among_words(sample), *_unseen(sample)]
+    )
 
 # %% ../../../../nbs/toolkit/masks/pytorch/audit.ipynb #828f5338
 def _probes(model: Any, pad: Any, side: Side, length: int | None) -> Iterator[Any]:
@@ -298,11 +311,9 @@ def audit_module(
         findings = _examine(sample, labels, functions, training, tokenizer)
     leaks = any(it.code == "padding-reaches-output" and it.severity == "error" for it in findings)
     other = other_padding(sample, pad, [it for it in findings if it.severity == "error"])
-    if (
-        not other
-        and sample.whole.arrays[0].dtype.kind in "iu"
-        and (tokenizer or sample.whole.is_padded())
-    ):
+    ids = sample.batch.arrays[0]
+    is_one_id = ids.dtype.kind in "iu" and len(np.unique(ids[~sample.batch.real(0)])) == 1
+    if not other and (is_one_id or facts):
         other = check_pad_id(
             model, sample.pad, leaks, "x" if tokenizer is None else "the tokenizer"
         )

@@ -144,9 +144,11 @@ def _refusal(model: Any, way: Way, error: Exception, probes: bool) -> InputError
     remedy = "Pass x as you call the model, or as `call` a function of (model, x) that calls it."
     if values.dtype.kind in "iu" and table is not None and values.max() >= table.num_embeddings:
         remedy = (
-            f"They hold the id {values.max()}, and its embedding has {table.num_embeddings:,} rows. "
-            "Use the model's own tokenizer, or resize the embedding for a token that you added."
+            f"They hold the id {values.max()}, and its embedding has {table.num_embeddings:,} rows."
+            " Use the model's own tokenizer, or resize the embedding for a token that you added."
         )
+    elif "padding token" in str(error):
+        remedy = "Set `model.config.pad_token_id` to the tokenizer's `pad_token_id`."
     elif probes:
         remedy = "These rows were probes: pass x instead."
     return InputError(
@@ -210,6 +212,10 @@ def doubts(sample: Sample[Subject], few: Batch) -> list[Finding]:
                 subject.name, message, "Pass your own mask in x, as in `(ids, mask)`.", "warning"
             )
         )
+    if subject.lacks_its_mask:
+        message = "The model is called without an `attention_mask`. These rows do not need one."
+        fix = "Pass it all the same: a causal model needs it once the padding is in front."
+        findings.append(Finding("mask-dropped", "warning", subject.name, message, fix))
     if (
         way.optional
         and not (way.is_told or sample.probes)

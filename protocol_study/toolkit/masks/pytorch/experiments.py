@@ -82,29 +82,31 @@ def few_rows(batch: Batch, count: int = 3) -> Array:
 
 
 def _other_shapes(few: Batch) -> Iterator[tuple[Batch, Batch]]:
+    """`few` or shorter rows, and the first of those at another width, which is never 1."""
     first, shorter = np.arange(1), few.shortened(0.75)
-    yield few, few.take(first).widened(3)
-    yield few, few.take(first).trimmed()
-    yield shorter, shorter.take(first).trimmed()
-    yield shorter, shorter.trimmed().take(first)
+    for before, after in [
+        (few, few.take(first).trimmed().widened(1)),
+        (few, few.take(first).widened(3)),
+        (shorter, shorter.trimmed().take(first)),
+    ]:
+        if after.real(0).shape[1] not in (1, few.real(0).shape[1]):
+            yield before, after
 
 
 def _with_axes(subject: Subject, few: Batch) -> tuple[Subject, bool]:
-    found = subject.results(frame := subject.frame(few))
-    for before, after in [*_other_shapes(few), (few, None)]:
-        if after is not None and after.real(0).shape[1] == few.real(0).shape[1]:
-            continue
-        with suppress(*[Exception] * (after is not None)):  # a width may be refused in any way
-            other = subject.frame(few.take(np.arange(1)) if after is None else after)
-            pair = Pair(frame if before is few else subject.frame(before), other, np.arange(1))
-            old, new = (
-                found if before is few else subject.results(pair.before),
-                subject.results(other),
-            )
-            axes = {path: pair.axes(old[path], new[path]) for path in old if path in new}
-            outputs = {at: Output(it) for at, it in axes.items() if it and it.rows is not None}
-            return subject.but(outputs=outputs), after is None
-    raise AssertionError("the last pair either returns or raises")
+    def read(before: Batch, after: Batch) -> Subject:
+        pair = Pair(subject.frame(before), subject.frame(after), np.arange(1))
+        old, new = subject.results(pair.before), subject.results(pair.after)
+        axes = {path: pair.axes(old[path], new[path]) for path in old if path in new}
+        outputs = {at: Output(it) for at, it in axes.items() if it and it.rows is not None}
+        scores = [at for at, it in old.items() if it.ndim and it.dtype.kind == "f"]
+        unread = [i for i, at in enumerate(scores) if at not in outputs and at[0] == "returned"]
+        return subject.but(outputs=outputs, unread=tuple(unread))
+
+    for shapes in _other_shapes(few):
+        with suppress(Exception):  # the user's code may refuse a width in any way
+            return read(*shapes), False
+    return read(few, few.take(np.arange(1))), True
 
 
 def _last_layer(subject: Subject, few: Batch) -> str | None:
@@ -130,11 +132,7 @@ def calibrated(subject: Subject, few: Batch) -> tuple[Subject, bool]:
     subject, fixed = _with_axes(subject.but(head=_last_layer(subject, few)), few)
     run = subject.run(few)
     scores = [value for value in run.outputs if value.array.dtype.kind == "f"]
-    is_loss = (
-        all(not it.ndim for it in subject.results(subject.frame(few)).values())
-        if not run.outputs
-        else False
-    )
+    is_loss = not subject.unread  # if no output has rows, the model returns one number
     if subject.head and (run.outputs or is_loss) and (not scores or spread(run, scores[0]) < 0.01):
         subject, fixed = _with_axes(subject.but(watches="input" if scores else "output"), few)
     return _with_tolerances(subject, few), fixed
@@ -209,9 +207,7 @@ def _other_embedding(model: Any, frame: Frame, *, spare_zeros: bool) -> Iterator
         if padding is None or not torch.is_tensor(result) or result.shape[:-1] != padding.shape:
             return result
         at = torch.from_numpy(padding.copy()).to(result.device)
-        is_frozen = not layer.weight.requires_grad or bool(
-            (args[0][at] == layer.padding_idx).all() if layer.padding_idx is not None else False
-        )
+        is_frozen = not layer.weight.requires_grad or {*args[0][at].tolist()} <= {layer.padding_idx}
         if spare_zeros and is_frozen and not result[at].any():
             return result
         bell = torch.empty(result.shape).normal_(generator=torch.Generator().manual_seed(0))

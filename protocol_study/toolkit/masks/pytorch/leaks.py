@@ -32,6 +32,7 @@ from protocol_study.toolkit.masks.pytorch.experiments import (
     is_clean,
     moved,
     predictions,
+    spread,
     strongest,
 )
 from protocol_study.toolkit.masks.pytorch.places import (
@@ -143,8 +144,7 @@ def tally(subject: Subject, batch: Batch, y: Array | None, size: int) -> Tally:
 def mask_fault(subject: Subject, few: Batch) -> tuple[str, str] | None:
     """What is wrong with the mask that the model is given, and the remedy, if that is the fault."""
     if not (masks := list(subject.way.masks().values())):
-        is_dropped = subject.function is None and comes_from(subject.model, "transformers")
-        if is_dropped and not subject.way.guards():
+        if subject.lacks_its_mask:
             fix = "Pass the tokenizer's `attention_mask` with the ids, as `model(**encoded)` does."
             return "The model is called without an `attention_mask`.", fix
         return None
@@ -250,6 +250,8 @@ def _returned(subject: Subject) -> list[int]:
 
 def _by_content(sample: Sample[Subject], few: Batch, amount: float | None) -> Iterator[Finding]:
     subject, fixed = sample.subject, amount is None
+    if subject.watches == "output" and not subject.batch_size:  # a label seldom flips: try many
+        few = few.take(np.arange(32) % len(few)).shortened(np.linspace(1, 0.3, 32))
     run, outputs = subject.run(few), predictions(subject)
 
     def report(witness: Witness, is_error: bool, remark: str, places: Any = None) -> Any:
@@ -276,7 +278,7 @@ def _by_content(sample: Sample[Subject], few: Batch, amount: float | None) -> It
             it for it in find_places(subject, loud, outputs) if it.kind not in SAFE_WITH_ZEROS
         ]
         yield from report(loud, False, ONE_WIDTH, places)
-    elif blind:
+    elif blind or decodes and not spread(run, run.outputs[0]):
         message = "All rows get the same predictions, so a leak might not show."
         yield not_checked(subject.name, message, "Audit the model once it is trained.", "warning")
 

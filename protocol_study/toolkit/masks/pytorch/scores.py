@@ -7,7 +7,7 @@ __all__ = ['IGNORE', 'SELECT', 'named_functions', 'Scorer', 'check_scores', 'che
 
 # %% ../../../../nbs/toolkit/masks/pytorch/scores.ipynb #223138d2
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -127,6 +127,29 @@ IGNORE = (
 SELECT = "Score the real tokens only, as in `(predicted == y)[mask].float().mean()`."
 
 
+def _at_one_width(scorer: Scorer, reported: Scores, error: Exception) -> Finding:
+    """The verdict on functions that take no other width, as when they hold a mask of their own."""
+    real, rng = scorer.batch.real(scorer.place), np.random.default_rng(0)
+    outputs = {path: values.copy() for path, values in scorer.outputs.items()}
+    for values in outputs.values():
+        values[~real] = rng.permuted(np.resize(values[real], values[~real].shape), axis=-1)
+    for name, value in replace(scorer, outputs=outputs).scores().items():
+        if not np.isclose(value, reported[name], equal_nan=True):
+            code, fix = (
+                ("padding-in-loss", IGNORE) if is_loss(name) else ("padding-in-metric", SELECT)
+            )
+            return Finding(
+                code, "error", name, f"{name} changes with the predictions at the padding.", fix
+            )
+    message = (
+        "The scores ignore the predictions at the padding, but they may still divide by its "
+        f"amount. They cannot be computed at another width: {cause(error.__cause__ or error)}."
+    )
+    return not_checked(
+        scorer.sample.subject.name, message, "Let them take `mask` as a third argument.", "warning"
+    )
+
+
 def _scorer(
     sample: Sample[Subject], rows: Array, y: Array, functions: Mapping[str, Any]
 ) -> Scorer | None:
@@ -173,8 +196,7 @@ def check_scores(
     try:
         faulty = faulty_scores(iter([(scorer, reported)]))
     except InputError as error:
-        message = f"The scores cannot be computed at another width. {error}"
-        return [not_checked(name, message, "Let the functions read only their arguments.")]
+        return [_at_one_width(scorer, reported, error)]
     lead = f"On {len(rows):,} rows of x, your function reports"
     return [
         score_finding(lead, it, values, real, [real], it, IGNORE if is_loss(it) else SELECT)

@@ -23,7 +23,7 @@ from ..labels import Array
 from .axes import Axes, Frame, Path, leaves
 from .trace import Source, Trace, as_numpy, find_origins
 from .ways import Way
-from ...pytorch.modules import restored
+from ...pytorch.modules import comes_from, restored
 
 # %% ../../../../nbs/toolkit/masks/pytorch/subject.ipynb #0b38914b
 def with_full_row(batch: Batch) -> Batch:
@@ -114,6 +114,7 @@ class Subject:
     sorts: bool = False
     batch_size: int = 0  # if only one will do
     outputs: Mapping[Path, Output] = field(default_factory=dict)
+    unread: tuple[int, ...] = ()  # the places of any scores that cannot be compared
     head: str | None = None  # the last layer with weights, if it is called once
     watches: Literal["", "input", "output"] = ""
     steady: bool = True
@@ -124,6 +125,12 @@ class Subject:
     def name(self) -> str:
         """The name of the model's class."""
         return type(self.model).__name__
+
+    @property
+    def lacks_its_mask(self) -> bool:
+        """Whether this is a Transformers model that is not told where the padding is."""
+        is_theirs = self.function is None and comes_from(self.model, "transformers")
+        return is_theirs and not self.way.guards()
 
     def frame(self, batch: Batch, *, full_row: bool = True) -> Frame:
         """`batch` as the model will be given it."""

@@ -192,4 +192,9 @@ def find_origins(
         if not moved:
             hidden = [steps[place] for place in sorted(unseen)]
             found.append(Origin(step, output, _layer_before(steps, index), after, hidden))
-    return sorted(found, key=lambda it: (it.step.index, (it.after or it.step).index))
+
+    def reached(origin: Origin) -> tuple[int, int]:
+        step = origin.step
+        return (origin.after if origin.after and step.layer is None else step).index, step.index
+
+    return sorted(found, key=reached)
