@@ -367,6 +367,15 @@ def test_a_function_serves_as_a_tokenizer():
     assert audit.ok and audit.facts["tokenizer"]["truncated"] == 1
     assert not audit_masking(zoo.Pooled("mean"), texts, [0, 1, 2, 0], tokenizer=lengths).ok
 
+    many = [*texts * 10, "a " * 20]
+    assert audit_masking(zoo.Flat(0), many, tokenizer=lengths, length=zoo.WIDTH).ok
+    assert not audit_masking(zoo.LastState("hidden"), many, tokenizer=lengths).ok
+
+    widths, model = [], zoo.Pooled("sum")
+    model.register_forward_pre_hook(lambda _, args: widths.append(args[0].shape[1]))
+    assert audit_masking(model, [*many, "a " * 3000], tokenizer=lengths).ok
+    assert sum(width >= 3000 for width in widths) <= 2  # only the long text's own batch
+
 
 @pytest.mark.parametrize(
     ("options", "message"),

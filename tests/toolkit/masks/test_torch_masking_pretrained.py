@@ -131,4 +131,11 @@ def test_labels_that_count_padding_in_the_models_own_loss():
     x = dict(tokenizer(TEXTS, padding=True, return_tensors="pt"))
     ignored = x["input_ids"].masked_fill(x["attention_mask"] == 0, -100)
     assert audit_masking(model, x | {"labels": ignored}).ok
+
+    def accuracy(output, labels):
+        return (output.logits.argmax(-1) == labels).float().mean()
+
+    assert errors(audit_masking(model, x, ignored, metrics=accuracy)) == [
+        ("padding-in-metric", "accuracy")
+    ]
     assert errors(audit_masking(model, x | {"labels": x["input_ids"]}))[0][0] == "padding-in-loss"

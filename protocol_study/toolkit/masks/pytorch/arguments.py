@@ -52,6 +52,7 @@ class Told:
     side: Side | None = None
     mask: Array | None = None
     y: Array | None = None
+    texts: bool = False  # the audit did the padding, so the rows have no width of their own
 
 # %% ../../../../nbs/toolkit/masks/pytorch/arguments.ipynb #163d4e3b
 SHAPES = ("rt", "tr", "r1t", "r11t", "rt1", "tr1", "rqt", "r1qt")

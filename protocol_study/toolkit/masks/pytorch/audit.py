@@ -197,7 +197,7 @@ def _examine(
             *findings,
             not_checked(subject.name, message, "Draw random numbers only in training."),
         ]
-    size = batch_rows(subject, first)
+    size = batch_rows(subject, first, batch.real(0).shape[1])
     leaks = check_neighbours(sample, few) or check_outputs(
         sample, batch, few, None if y is None else y[filled], size
     )
@@ -207,7 +207,7 @@ def _examine(
     if "not-finite" not in codes:
         leaks += check_scores(sample, filled[:size], y, functions)
     if not codes:
-        leaks += check_own_loss(sample, batch) + doubts(sample, few)
+        leaks += check_own_loss(sample, few) + doubts(sample, few)
     can_be_empty = (
         len(sample.empty_rows) or not codes and not hasattr(tokenizer, "model_input_names")
     )
@@ -219,8 +219,8 @@ def _examine(
 # %% ../../../../nbs/toolkit/masks/pytorch/audit.ipynb #828f5338
 def _probes(model: Any, pad: Any, side: Side, length: int | None) -> Iterator[Any]:
     table, rng = word_table(model), np.random.default_rng(0)
-    features = next((it.input_size for it in model.modules() if hasattr(it, "input_size")), None)
-    if table is None and features is None:
+    features = next((it.input_size for it in model.modules() if hasattr(it, "input_size")), 0)
+    if table is None and not features:
         raise InputError(
             f"model '{type(model).__name__}' has no embedding or recurrent layer, so the shape of "
             "its input is unknown. Pass x."
@@ -283,9 +283,11 @@ def audit_module(
     if (functions := named_functions(loss, metrics)) and y is None:
         raise InputError(f"{next(iter(functions))}: it was given without labels. Pass x and y too.")
     model = getattr(model, "_orig_mod", model)  # what `torch.compile` wraps
-    probes, facts, noted = x is None, {}, []
+    probes = x is None
+    facts: dict[str, Any] = {}
+    noted: list[Finding] = []
     pad = _likely_pad(model, x, pad) if tokenizer is None else padding_of(tokenizer, pad, side)[0]
-    if tokenizer is not None and (probes or _is_text(x)):
+    if is_texts := tokenizer is not None and (probes or _is_text(x)):
         side, limit = padding_of(tokenizer, pad, side)[1], length or longest_input(model, tokenizer)
         encoded = encode(tokenizer, PROBES if probes else x, pad, side, limit)
         x, mask = encoded.arrays, encoded.arrays["attention_mask"]
@@ -301,7 +303,7 @@ def audit_module(
         lent = stack.enter_context(untouched(model))
         training = [part for part, mode in zip(lent.modules(), modes, strict=True) if mode]
         stack.enter_context(steadied())
-        offers = [(given, Told(pad, side, real, labels)) for given, real in inputs]
+        offers = [(given, Told(pad, side, real, labels, is_texts)) for given, real in inputs]
         if (sample := choose(lent, call, offers, max_rows, probes, stack)) is None:
             return Audit([no_sequence(type(model).__name__)])
         if sample.batch.is_empty().all():

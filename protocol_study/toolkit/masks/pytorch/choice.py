@@ -6,6 +6,7 @@
 __all__ = ['steadied', 'widened', 'few_of', 'choose', 'doubts']
 
 # %% ../../../../nbs/toolkit/masks/pytorch/choice.ipynb #76df6d17
+import itertools
 import logging
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -71,18 +72,25 @@ def widened(model: Any) -> ExitStack | None:
 def few_of(sample: Sample[Subject]) -> Batch:
     """A few rows of `sample` that have both tokens and padding."""
     batch = sample.batch.take(np.flatnonzero(~sample.batch.is_empty()))
+    if sample.subject.trims and len(batch) > 16:  # one long text should not slow every trial
+        batch = batch.take(
+            np.argsort(batch.layouts[0].lengths, kind="stable")[: len(batch) * 3 // 4]
+        )
     batch = batch.take(few_rows(batch, min(4, max((sample.subject.batch_size or 5) - 1, 1))))
+    batch = batch.trimmed() if sample.subject.trims else batch
     return batch if batch.is_padded() else batch.shortened(0.5)
 
 
-def _sampled(model: Any, function: Any, way: Way, limit: int, probes: bool) -> Sample[Subject]:
+def _sampled(
+    model: Any, function: Any, way: Way, told: Told, limit: int, probes: bool
+) -> Sample[Subject]:
     whole = way.whole
     is_empty, is_padded = (
         whole.is_empty(),
         np.any([~it.all(axis=1) for it in whole.reals()], axis=0),
     )
     rows = choose_rows(is_empty, is_padded, limit)
-    subject = Subject(model, way, function)
+    subject = Subject(model, way, function, trims=told.texts)
     return Sample(subject, whole, np.flatnonzero(is_empty), rows, whole.take(rows), False, probes)
 
 
@@ -94,8 +102,12 @@ def _working(sample: Sample[Subject], failures: list[Exception]) -> Sample[Subje
         if isinstance(it, int) and 1 < it <= 1024
     ]
     for size in [0, *sizes]:
-        for sorts in (False, True):
-            trial = replace(sample, subject=sample.subject.but(sorts=sorts, batch_size=size))
+        for trims, sorts in itertools.product(
+            dict.fromkeys([sample.subject.trims, False]), (False, True)
+        ):
+            trial = replace(
+                sample, subject=sample.subject.but(trims=trims, sorts=sorts, batch_size=size)
+            )
             try:
                 subject, fixed = calibrated(trial.subject, few_of(trial))
             except Exception as error:  # the user's code may refuse in any way
@@ -174,11 +186,11 @@ def choose(
         if told.mask is not None and not any(mask_readings(told.mask, *shape)):
             read_mask(told.mask, [shape])  # which says why it does not fit
         if ways[0].whole.is_empty().all():
-            return _sampled(model, function, ways[0], limit, probes)
+            return _sampled(model, function, ways[0], told, limit, probes)
         for precision in filter(None, [widened(model), ExitStack()]):
             with precision:
                 for group in _in_turn(ways, probes):
-                    samples = (_sampled(model, function, way, limit, probes) for way in group)
+                    samples = (_sampled(model, function, way, told, limit, probes) for way in group)
                     if sample := _best(samples, failures):
                         stack.push(precision.pop_all())
                         return sample

@@ -49,10 +49,10 @@ from ...pytorch.modules import comes_from
 BATCH_ROWS, BATCH_TOKENS, BATCH_VALUES = 64, 2**13, 2**23
 
 
-def batch_rows(subject: Subject, run: Run) -> int:
-    """How many rows like those of `run` to give the model at once."""
-    values = sum(output.array[0].size for output in run.outputs)
-    fitting = min(BATCH_TOKENS // run.batch.real(0).shape[1], BATCH_VALUES // max(values, 1))
+def batch_rows(subject: Subject, run: Run, width: int) -> int:
+    """How many rows of `width`, and otherwise like those of `run`, to give the model at once."""
+    values = sum(it.array[0].size for it in run.outputs) * width // run.batch.real(0).shape[1]
+    fitting = min(BATCH_TOKENS // width, BATCH_VALUES // max(values, 1))
     return subject.batch_size - 1 if subject.batch_size else min(max(fitting, 2), BATCH_ROWS)
 
 
@@ -115,8 +115,9 @@ def tally(subject: Subject, batch: Batch, y: Array | None, size: int) -> Tally:
     found, outputs, labeller = Tally(), predictions(subject), partial(_labels, subject, y)
     count = partial(_count_right, labeller, bool(next(iter(subject.outputs.values())).axes.tokens))
     for rows in np.array_split(np.arange(len(batch)), -(-len(batch) // size)):
+        part = batch.take(rows).trimmed() if subject.trims else batch.take(rows)
         try:
-            before = subject.run(batch.take(rows))
+            before = subject.run(part)
         except Exception as error:
             raise InputError(
                 f"model '{subject.name}' runs on some rows of x and fails on others: "
@@ -134,7 +135,7 @@ def tally(subject: Subject, batch: Batch, y: Array | None, size: int) -> Tally:
             if witness.change:
                 found.rows |= {*rows[contrast.rows[row_changes(contrast, outputs) > 0]]}
                 labels |= changed_labels(contrast, labeller)
-            if witness.change and contrast.after.batch.real(0).shape[1] < batch.real(0).shape[1]:
+            if witness.change and contrast.after.batch.real(0).shape[1] < part.real(0).shape[1]:
                 was, now, _ = count(contrast, truth)
                 found.right[1] += now - was
         found.labels += len(labels)

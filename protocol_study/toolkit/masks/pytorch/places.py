@@ -40,7 +40,7 @@ def row_changes(contrast: Contrast, outputs: list[int]) -> Array:
 def _narrowed(subject: Subject, witness: Witness, outputs: list[int], alone: bool) -> Pair:
     """The row that moved most, in two frames that differ in their numbers of rows."""
     contrast = witness.contrast
-    row = row_changes(contrast, outputs).argmax(keepdims=True)
+    row = np.array([row_changes(contrast, outputs).argmax()])
     before, after = contrast.before.batch, contrast.after.batch.take(row)
     if not alone:
         return Pair(subject.frame(before), subject.frame(after), contrast.rows[row])

@@ -112,6 +112,7 @@ class Subject:
     way: Way
     function: Any = None  # the user's own, which calls the model
     sorts: bool = False
+    trims: bool = False  # each batch is padded to its own longest row, as texts are by a loader
     batch_size: int = 0  # if only one will do
     outputs: Mapping[Path, Output] = field(default_factory=dict)
     unread: tuple[int, ...] = ()  # the places of any scores that cannot be compared

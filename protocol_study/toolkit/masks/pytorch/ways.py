@@ -144,7 +144,7 @@ def _arrays(call: _Call, names: Sequence[str]) -> dict[Path, Given]:
     for path, item in leaves((call.args, call.kwargs), _is_array).items():
         keys = [key for key in path if isinstance(key, str)]
         name = keys[-1] if keys else names[path[1]] if path[1] < len(names) else "x"
-        if _is_array(item) and getattr(item, "ndim", 1):
+        if _is_array(item) and getattr(item, "ndim", 1) > 0:
             found[path] = Given(name, read_array(item, f"x ({name})"))
     if found and all(it.values.dtype == object for it in found.values()):
         raise InputError("x: it holds texts. Pass `tokenizer` too, or the padded ids.")
