@@ -24,7 +24,7 @@ from ...toolkit.errors import InputError
 Pairs = Sequence[tuple[str, str]]
 _OPENERS = STOP_WORDS | {"a", "i", "please", "could", "would", "let", "hi", "hello", "dear", "rt"}
 _USUAL = r"(?i:pos|neg|positive|negative|neutral|spam|ham|true|false)"
-_CODE = rf"[+-]?\d{{1,3}}(?:\.0)?|[+-]|\w+[_=:/]\w\S*|[A-Z][A-Z\d-]+|{_USUAL}"
+_CODE = rf"[+-]?\d{{1,3}}(?:\.0)?|[+-]|\w{{1,60}}[_=:/]\w\S{{0,60}}|[A-Z][A-Z\d-]+|{_USUAL}"
 _SIGN = r"(?<![:|@#~^=])[:|@#~^=](?![:|@#~^=])"
 
 
