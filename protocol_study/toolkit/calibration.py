@@ -208,6 +208,6 @@ def calibrate_ranking(task: Task, repeats: int, *, seed: int = 0) -> dict[str, f
         gaps = np.array([true[pair.a] - true[pair.b] for pair in pairs])
         shown = np.array([(pair.verdict == "better", pair.p < 0.05) for pair in pairs])
         found = np.sum(shown[gaps > 1e-9, 0]) / max(np.sum(abs(gaps) > 1e-9), 1)
-        records.append([*shown[gaps <= 1e-9].any(axis=0), found])
+        records.append([shown[gaps <= 1e-9, 0].any(), shown[gaps <= 1e-9, 1].any(), found])
     names = "false_lead", "false_lead_uncorrected", "leads_found"
     return dict(zip(names, np.mean(records, axis=0).tolist(), strict=True))

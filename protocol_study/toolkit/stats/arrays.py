@@ -64,8 +64,8 @@ def table_runs(table: Any, name: str, y: NDArray[Any] | None = None) -> Any:
     odd = [key for key in runs if str(key).casefold() in NO_RUNS]
     if len(runs) > 1 and (odd := odd or (_true_copy(runs, y) if y is not None else [])):
         raise InputError(
-            f"{name} has a column {odd[0]!r}, which looks like ids, texts or the truth, and would be "
-            "scored. Give only the columns of predictions or, if it is one, a list of them."
+            f"{name} has a column {odd[0]!r}, which looks like ids, texts or the truth. "
+            "Give only the columns of predictions or, if it is one, a list of them."
         )
     return list(runs.values())
 

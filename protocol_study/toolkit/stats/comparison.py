@@ -59,8 +59,14 @@ class Classes:
 
     accuracy: tuple[float, ...]
     macro_f1: tuple[float, ...]
+    true_f1: tuple[float, ...]  # the same over true classes alone, where a stray answer is no class
     count: int
     unbalanced: bool  # whether the largest has twice the examples of the smallest
+
+    def lead(self, i: int, j: int) -> float:
+        """That of `i` over `j` in macro-F1, less whatever only stray answers make."""
+        gaps = self.macro_f1[i] - self.macro_f1[j], self.true_f1[i] - self.true_f1[j]
+        return min(gaps, key=abs) if gaps[0] * gaps[1] > 0 else 0.0
 
 # %% ../../../nbs/toolkit/stats/comparison.ipynb #364ae867
 MAY_BE_MARKS = (
@@ -170,7 +176,7 @@ class Comparison(Shown):
         """The side, 0 or 1, that leads in macro-F1, if the verdict on accuracy would hide that."""
         if self.classes is None or self.metric.name != "accuracy":
             return None
-        gap, (low, high) = self.classes.macro_f1[0] - self.classes.macro_f1[1], self.interval
+        gap, (low, high) = self.classes.lead(0, 1), self.interval
         if self.verdict in ("better", "worse"):
             hidden = gap * self.difference < 0 and abs(gap) >= 0.001
         else:

@@ -27,7 +27,7 @@ from protocol_study.toolkit.stats.correctness import (
     swapped_classes,
 )
 from .differences import Pairing
-from .measures.counts import macro_f1
+from .measures.counts import class_numbers, count_classes, macro_f1
 from .measures.functions import is_loss
 from .measures.spans import check_tags
 from protocol_study.toolkit.stats.metrics import (
@@ -292,6 +292,14 @@ def remedies(result: Comparison) -> list[str]:
     return notes
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #5d5c0d04
+def _by_class(y: NDArray[Any], said: NDArray[Any]) -> tuple[float, float, float]:
+    """One run's first three fields of `Classes`."""
+    truth, answers, size = class_numbers(y, said)
+    true, given = count_classes(truth, answers, size)[1:] > 0
+    f1 = macro_f1(truth, answers)
+    return float(np.mean(truth == answers)), f1, f1 * float((true | given).sum() / true.sum())
+
+
 @dataclass(frozen=True)
 class Scoring:
     """Any number of methods, measured by one metric."""
@@ -313,13 +321,10 @@ class Scoring:
         """How each side does by both common metrics; None unless there are two classes."""
         if len(self.sizes) < 2:
             return None
-        accuracy, f1 = (
-            tuple(float(np.mean([*map(score, s.labels, s.predictions)])) for s in self.sides)
-            for score in (lambda y, said: np.mean(y == said), macro_f1)
-        )
-        return Classes(
-            accuracy, f1, len(self.sizes), bool(self.sizes.max() >= 2 * self.sizes.min())
-        )
+        means = [np.mean([*map(_by_class, s.labels, s.predictions)], axis=0) for s in self.sides]
+        accuracy, f1, true_f1 = map(tuple, np.transpose(means).tolist())
+        unbalanced = bool(self.sizes.max() >= 2 * self.sizes.min())
+        return Classes(accuracy, f1, true_f1, len(self.sizes), unbalanced)
 
     def notes(self) -> list[str]:
         each = zip(self.sides, self.tallies, strict=True)
@@ -327,10 +332,10 @@ class Scoring:
         if self.metric.name in ("macro-f1", "balanced-accuracy") and self.sizes.min() < 10:
             first, size = self.sides[0], self.sizes.min()
             label = np.unique(first.labels[0])[self.sizes.argmin()].item()
+            label = first.class_names[label] if first.class_names else label
             notes.append(
-                f"The smallest class, {first.class_names[label] if first.class_names else label!r}, "
-                f"has {size} test example{'s' * int(size > 1)} and weighs as much as any other, "
-                "which widens the interval."
+                f"The smallest class, {label!r}, has {size} test example{'s' * int(size > 1)} and "
+                "weighs as much as any other, which widens the interval."
             )
         return notes
 

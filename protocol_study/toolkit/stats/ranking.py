@@ -196,7 +196,7 @@ def _remarks(scoring: Scoring, top: int) -> list[str]:
         )
     if scoring.metric.name == "accuracy" and (classes := scoring.classes()):
         f1, leader = classes.macro_f1, int(np.argmax(classes.macro_f1))
-        if classes.unbalanced and f1[leader] - f1[top] >= 0.001:
+        if classes.unbalanced and classes.lead(leader, top) >= 0.001:
             notes.append(
                 f"{scoring.sides[leader].name} leads in macro-F1, where small classes count as "
                 f"much as large ones ({f1[leader]:.3f}, and {f1[top]:.3f} for "
