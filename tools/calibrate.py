@@ -157,7 +157,7 @@ def metrics(repeats: int) -> Iterator[Row]:
 
 def rankings(repeats: int) -> Iterator[Row]:
     for scenario, task in leaderboards():
-        row = setting(scenario, repeats // 3)
+        row = setting(scenario, repeats // 5)
         rates = calibrate_ranking(task, row["repeats"], seed=row["seed"])
         yield row | rounded(rates) | {"task": asdict(task)}
 

@@ -229,7 +229,7 @@ def rank_sides(
     order = sorted(range(len(sides)), key=lambda k: tallies[k].score, reverse=not metric.loss)
     pairs = list(combinations(order, 2))
     results = [scoring.compare(*pair) for pair in pairs]
-    caution = 1 - (1 - SPREAD_CONFIDENCE) / len(pairs) ** (1 / 7)
+    caution = 1 - (1 - SPREAD_CONFIDENCE) / len(pairs) ** 0.25
     wary = [replace(result.noise, caution=caution).p(result.difference) for result in results]
     adjusted = step_down(wary).tolist()
     leads = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < 0.05]
