@@ -53,6 +53,7 @@ class Side:
     predictions: Sequence[NDArray[Any]]
     keys: Sequence[NDArray[Any]]
     class_names: Sequence[str] = ()  # what the labels stand for, if they are codes
+    sampled: bool = False  # whether the runs are one model's answers, each drawn on its own
 
 
 def fixed_side(name: str, y: NDArray[Any], runs: NDArray[Any], keys: NDArray[Any]) -> Side:
@@ -241,7 +242,7 @@ def side_notes(side: Side, tally: Tally, metric: Metric) -> list[str]:
     """Cautions about one method's runs."""
     notes = []
     runs, distinct = len(tally.identities), len(set(tally.identities))
-    if distinct < runs:
+    if distinct < runs and not side.sampled:
         notes.append(f"{side.name} has {runs} runs, {distinct} distinct. Copies add no evidence.")
     if distinct == 2:
         notes.append(f"Two runs say little about the seed noise of {side.name}. Use three or more.")
@@ -382,6 +383,8 @@ def score_sides(
         )
         for s in sides
     ]
+    for k in (k for k, side in enumerate(sides) if side.sampled):  # all their noise is by example
+        tallies[k] = replace(tallies[k], identities=[0] * len(sides[k].keys))
     label = first.class_names[chosen] if first.class_names and chosen is not None else chosen
     if metric.takes == "scores":
         check_direction(sides, tallies, label, told=positive is not None)

@@ -337,9 +337,19 @@ def as_eval(name, log, zstandard=False):
 @pytest.mark.parametrize("write", [as_json, as_eval, lambda *given: as_eval(*given, True)])
 def test_inspects_epochs_are_runs_and_not_more_questions(run, write):
     a, b = write("a.eval", inspect_log(RIGHT)), as_json("b.json", inspect_log(OTHER))
-    assert agrees(run(a, b), marks_of(RIGHT))
+    report, gaps = run(a, b), RIGHT.mean(axis=0) - OTHER
+    assert (report["a"]["runs"], report["a"]["examples"]) == (3, N)
+    assert report["difference"] == pytest.approx(gaps.mean())
+    assert report["standard_error"] == pytest.approx(gaps.std(ddof=1) / N**0.5, rel=0.05)
+    assert report["degrees_of_freedom"] > N / 2  # of the questions, not of three epochs
     repeated = run(write("a.eval", inspect_log([RIGHT[0]] * 5)), b)
     assert repeated["interval"] == pytest.approx(marks_of(RIGHT[0]).interval)
+
+
+def test_several_logs_of_one_task_are_seeds(run):
+    for seed, marks in enumerate(RIGHT):
+        harness(f"a{seed}.jsonl", {"none": marks})
+    assert agrees(run("a?.jsonl", harness("b.jsonl", {"none": OTHER})), marks_of(RIGHT))
 
 
 def test_inspects_partial_credit_and_reducers_count_as_it_counts_them(run):

@@ -60,3 +60,4 @@ class Source:
     parts: Sequence[Part]
     notes: Sequence[str] = ()
     deterministic: bool = False  # whether it is known that no seed trained it
+    sampled: bool = False  # whether its runs differ only by chance, answer by answer

@@ -48,6 +48,7 @@ class System:
     name: str
     runs: NDArray[Any]
     deterministic: bool = False
+    sampled: bool = False
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,8 @@ def line_up(sources: Sequence[Source], asked: Asked, truth: Part | None = None) 
     systems, said = [], {}
     for source, own in zip(sources, read, strict=True):
         runs = (_runs(f, matched.matchings[f.part].order, coding, metric, scored) for f in own)
-        systems.append(System(source.name, np.array([*chain(*runs)]), source.deterministic))
+        array = np.array([*chain(*runs)])
+        systems.append(System(source.name, array, source.deterministic, source.sampled))
         said[source.name] = [*source.notes, *(note for file in own for note in file.notes)]
     texts, groups = shared("text", matched), shared("group", matched)
     ids = find_role(holder.table, "id", holder.asked.id)

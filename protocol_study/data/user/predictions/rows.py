@@ -10,7 +10,7 @@ __all__ = ['ROLE_NAMES', 'has_role', 'find_role', 'is_key', 'read_ids', 'order_b
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,14 +53,16 @@ def is_key(cells: Cells) -> bool:
     return all(cell and " " not in cell and not is_fraction(cell) for cell in cells.sample)
 
 # %% ../../../../nbs/data/user/predictions/rows.ipynb #b0903a07
-_TIDY = re.compile(r"(?![+-]|\d+[.,eE])[!-~]+")  # what `tidy` would leave as it is
+_TIDY = re.compile(
+    r"(?:(?![+-]|\d++[.,]|\d++[eE][+-])[!-~]++\0)*+"
+)  # ids that `tidy` would leave as they are
 
 
 def read_ids(table: Table, column: str) -> Cells:
     """The id of each row."""
     ids = cells_of(table, column)
-    if not ((joined := "".join(ids.values)).isascii() and joined.isalnum()):
-        ids = ids.map(lambda cell: cell if _TIDY.fullmatch(cell) else tidy(cell))
+    if not _TIDY.fullmatch("\0".join([*ids.values, ""])):
+        ids = ids.map(lambda cell: cell if cell.isascii() and cell.isalnum() else tidy(cell))
     if len(ids.values) < len(ids) or "" in ids.values:
         problem = "Each row needs an id of its own. If a column tells seeds apart, name it: --seed."
         refuse(table, column, ids.again() | ~ids.where(bool), problem)
@@ -71,8 +73,8 @@ def order_by_id(a: Table, ids_a: Cells, b: Table, ids_b: Cells) -> Rows:
     """For each row of `a`, the row of `b` that has its id."""
     if ids_a.values == ids_b.values:
         return np.arange(len(a))
-    row_of = {key: row for row, key in enumerate(ids_b.values)}
-    order = np.array([row_of.get(key, -1) for key in ids_a.values])
+    row_of = dict(zip(ids_b.values, count()))
+    order = np.fromiter(map(row_of.get, ids_a.values, repeat(-1)), np.intp, len(a))
     unmet = np.bincount(order[order >= 0], minlength=len(b)) == 0
     for one, ids, other, lacking in ((a, ids_a, b, order < 0), (b, ids_b, a, unmet)):
         if rows := np.flatnonzero(lacking).tolist():

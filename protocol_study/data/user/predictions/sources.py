@@ -79,12 +79,13 @@ def _source(
         [f for f in files if isinstance(f, Table)],
     )
     sources = [(file.table if isinstance(file, Log) else file).source for file in files]
-    notes = [f"the files are {listed(sources)}."] * (sources != [name])
+    notes = [f"read from {listed(sources)}."] * (sources != [name])
     if logs and plain:
         raise InputError(f"{name} has logs and also {plain[0].source}. Name only one kind.")
     if logs:
         parts = log_parts(name, logs, asked)
-        return Source(name, parts, notes, deterministic=len(parts) > 1)
+        repeated, one_run = len(parts) > 1, len(logs) == len({log.task for log in logs})
+        return Source(name, parts, notes, deterministic=repeated, sampled=repeated and one_run)
     parts = [
         part for table in plain for part in _parts(Part(table, _narrowed(table, tables, asked)))
     ]

@@ -21,7 +21,10 @@ def _sides(lineup: Lineup) -> list[Side]:
     size = len(lineup.examples)
     y, names = (np.ones(size, np.int32), ()) if lineup.y is None else (lineup.y, lineup.classes)
     keys = np.arange(size) if lineup.groups is None else lineup.groups
-    return [replace(fixed_side(s.name, y, s.runs, keys), class_names=names) for s in lineup.systems]
+    return [
+        replace(fixed_side(s.name, y, s.runs, keys), class_names=names, sampled=s.sampled)
+        for s in lineup.systems
+    ]
 
 
 def _notes(lineup: Lineup, said: Collection[str]) -> tuple[str, ...]:
