@@ -45,7 +45,7 @@ test: lint ## Check the code, run every notebook and the quick tests
 	$(BIN)/nbdev_test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow and not torch"
 
-test-slow: $(READY) ## Run the tests that need full corpora or many processes
+test-slow: $(READY) ## Run the tests that need full corpora, many processes or over two seconds
 	$(BIN)/pytest -n auto --maxprocesses 2 --dist loadgroup -m "slow and not torch"
 
 test-torch: $(READY)-torch ## Run the notebooks and tests that need PyTorch, on real small models

@@ -156,6 +156,7 @@ def test_every_notebook_is_valid():
     assert not faults
 
 
+@pytest.mark.slow
 @each_chapter
 def test_nbconvert_renders_a_chapter(chapter):
     page, _ = HTMLExporter().from_filename(chapter)

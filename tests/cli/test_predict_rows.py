@@ -52,6 +52,7 @@ def predict(project, capsys):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.txt", "a", "a.log", "a.txt.gz"])
 @pytest.mark.parametrize(
     "lines",
@@ -162,6 +163,7 @@ def test_a_header_is_no_formula_and_a_text_moves_no_cursor(predict):
     assert (header[4], row[1]) == ("'=SUM(1)", LATE + r"\x1b[2J")
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_rows_times_classes(project):
     train("many.csv", [(f"cue{n % 250} w{n}", f"c{n % 250}") for n in range(1500)])
     model, texts = load_model("many"), [f"cue{n % 250}" for n in range(40_000)]
@@ -181,6 +183,7 @@ def run_command(*words, unbuffered="1", **options):
     return done.returncode, done.stderr.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "unbuffered"), [(["predict", "t", "t.csv"], "1"), (["--version"], "")]
 )

@@ -327,6 +327,7 @@ def test_a_class_with_few_test_rows_is_noted(cli, rows, noted):
     assert ("small-class" in printed, "'login' has 1." in printed) == (noted, noted)
 
 
+@pytest.mark.slow
 def test_a_contributor_s_model_gets_an_estimate_and_a_seed(cli, monkeypatch):
     from protocol_study.toolkit.backend import keras
 

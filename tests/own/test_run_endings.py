@@ -44,6 +44,7 @@ def finished(name, outputs=None):
     return repr(report), report.folder().texts["report.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("thin", "seeds"),
     [
@@ -69,6 +70,7 @@ def test_a_thin_test_part_gets_its_scores(cli, thin, seeds):
     assert ("cannot be compared" in page) == (thin in ("one group", "one row"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spared", [None, "mine", "tfidf-svc"])
 def test_trials_that_diverged_or_failed_still_end_in_a_report(cli, spared):
     def diverge(arrays, record):
@@ -86,6 +88,7 @@ def test_trials_that_diverged_or_failed_still_end_in_a_report(cli, spared):
     assert ("there is no verdict" in finished("t")[1]) == (spared is None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outputs", ["outputs", "my results", "./-x", "./~", "it's `a` {{< b >}}"])
 def test_the_suggested_commands_work_as_printed(cli, outputs):
     save("t.csv", tickets((20, 20)))
@@ -118,6 +121,7 @@ def test_a_suggested_rerun_has_the_study_file_and_its_overrides():
     assert shlex.split(study_command(store, manifest, "run"))[1:] == words
 
 
+@pytest.mark.slow
 def test_a_suggested_rerun_drops_the_override_that_would_undo_its_advice(cli):
     save("t.csv", tickets((20, 20)))
     Path("s.yaml").write_text("seeds: [1]\nconditions: {a: {model: cnn, corpus: t.csv}}")

@@ -189,6 +189,7 @@ def test_no_effect_needs_the_whole_interval_within_the_margin():
     assert judge_no_effect((-0.02, -0.006), 0.005) == "not replicated"
 
 
+@pytest.mark.slow
 def test_the_command_needs_only_the_store_and_writes_everything(root, report):
     stale = root / "reviews" / "tables" / "old.csv"
     stale.parent.mkdir()

@@ -125,6 +125,7 @@ READERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", READERS)
 def test_a_trial_follows_what_its_model_reads(file, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "elsewhere")
@@ -159,6 +160,7 @@ LOOKERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", LOOKERS)
 def test_a_file_that_was_looked_for_counts_when_it_appears(file):
     put("lists/a.txt", "refund")
@@ -225,6 +227,7 @@ def test_another_module_of_that_name_counts_and_a_bare_shell_does_not(tmp_path, 
     assert current() == []
 
 
+@pytest.mark.slow
 def test_a_trial_from_before_reads_were_recorded_goes_by_dates():
     put("lib/far.py", "refund")
     own_model(READERS["lib/far.py"])
@@ -384,6 +387,7 @@ BREAKAGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["s", "s.yaml"])
 @pytest.mark.parametrize("file", BREAKAGES)
 def test_an_edit_that_breaks_the_study_does_not_bring_back_old_results(capsys, file, name):

@@ -72,6 +72,7 @@ def test_a_report_of_trials_that_another_study_ran_claims_a_folder(cli):
     assert load_results("plan.2").study.path == Path("first/plan.yaml").resolve()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moved", ["project", "store", "file"])
 def test_what_is_moved_keeps_its_results(cli, both, monkeypatch, moved):
     file, flags = "mood/plan.yaml", []

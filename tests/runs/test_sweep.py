@@ -18,6 +18,7 @@ from protocol_study.runs.settings import bundled, default_workers, load_machine
 from protocol_study.sweep import plan_sweep, run_sweep
 from protocol_study.toolkit.errors import InputError
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sweep")]  # one worker runs the study
 STUDY = """
 seeds: [13, 29]
 defaults: {corpus: movie-reviews, sample: 300, vectors: learned, dimension: 8, max_epochs: 2}

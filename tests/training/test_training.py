@@ -121,6 +121,7 @@ def test_divergence_is_an_outcome(scripted, losses, best, stopped, diverged):
     assert np.isfinite(result.arrays["validation"]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", loop.ENGINES)
 def test_a_real_overflow_is_reported_as_divergence(engine):
     model = build_model("snn", TABLE * 1e10, 6, seed=1)
@@ -140,6 +141,7 @@ def test_the_seed_decides_the_predictions():
     assert first != predictions(2, 1) and first != predictions(1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Layer .lstm.*does not support masking")  # yet it uses the mask
 def test_an_lstm_s_result_is_that_of_the_stock_model_it_returns(tmp_path):
     model = build_model("lstm", TABLE, 6, seed=1, classes=3, masked=True, units=4)

@@ -77,6 +77,7 @@ STRAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stray", STRAYS)
 @pytest.mark.parametrize(("classes", "size"), [(2, 40), (2, 400), (4, 120)])
 @pytest.mark.parametrize(("name", "other"), [("prediction", "zeta"), ("svar", "kolonn")])

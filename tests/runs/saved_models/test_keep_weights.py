@@ -32,6 +32,7 @@ def evidence(trial):
     return [(trial.folder / name).read_bytes() for name in ("trial.json", "scores.npz")]
 
 
+@pytest.mark.slow
 def test_linear_models_are_kept_on_a_public_corpus(capsys):
     assert command(capsys, "run", "cinema.yaml", "--keep-weights")[0] == 0
     for condition in ("logistic", "bayes"):
@@ -40,6 +41,7 @@ def test_linear_models_are_kept_on_a_public_corpus(capsys):
     assert "would run 0" in command(capsys, "run", "cinema.yaml", "--keep-weights", "--dry-run")[1]
 
 
+@pytest.mark.slow
 def test_the_command_that_predict_advises_adds_the_model_and_changes_no_evidence(capsys):
     command(capsys, "run", "cinema.yaml")
     before = evidence(load_results("cinema").trial("bayes"))
@@ -63,6 +65,7 @@ def test_a_sweep_trains_again_only_what_lacks_its_model(capsys):
     assert run_sweep(plan_sweep("cinema.yaml"), keep_weights=True) == []
 
 
+@pytest.mark.slow
 def test_a_workers_model_joins_the_stored_trial_unless_it_changed_on_the_way(capsys):
     command(capsys, "run", "cinema.yaml", "--only", "logistic", "--keep-weights")
     trial = load_results("cinema").trial("logistic")

@@ -116,6 +116,7 @@ def test_a_linear_model_is_kept_as_arrays_that_may_be_deleted(model, capsys):
     assert "--keep-weights" in command(capsys, "predict", "t", "new.csv")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["model.pkl", "model.json", "code/mine.py"])
 def test_one_changed_byte_makes_a_model_damaged(name, capsys):
     folder = train_own(capsys, own_data.BAYES).folder
@@ -152,6 +153,7 @@ def test_code_runs_only_for_its_trainer_or_with_trust(capsys, monkeypatch, tmp_p
     assert ",delivery," in command(capsys, "predict", "t", "new.csv")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["code/mine.py", "code/extra.py", "model.pkl"])
 def test_a_model_that_another_has_changed_is_no_longer_its_trainers(name, capsys):
     copy = without_record(train_own(capsys, own_data.BAYES).folder)
@@ -189,6 +191,7 @@ def test_model_json_cannot_lead_outside_or_switch_safety_off(changes):
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["files", "sizes", "checksums"])
 @pytest.mark.parametrize("listed", [{"../../../../t.csv": 1}, ["model.npz"]])
 def test_a_record_that_leads_outside_is_damaged(key, listed, capsys):

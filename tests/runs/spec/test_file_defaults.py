@@ -144,6 +144,7 @@ def as_stored_before():
         path.write_text(json.dumps(record))
 
 
+@pytest.mark.slow
 def test_an_english_study_that_was_run_with_the_frozen_defaults_stays_current(cli):
     save("t.csv", rows(40, words=150) + rows(2, words=150))
     both = "a: {model: cnn}, b: {model: nbsvm}"
@@ -171,6 +172,7 @@ def test_a_study_that_erased_its_words_does_not(cli):
     assert len(plan_sweep(write("b: {model: nbsvm}")).left()) == 1
 
 
+@pytest.mark.slow
 def test_the_verdict_itself_names_a_cut(cli):
     save("t.csv", rows(60, words=30))
     small = ["--seeds", "1", "--set", "max_epochs=1", "--set", "dimension=4", "--set", "length=20"]

@@ -59,6 +59,7 @@ def contributed(tmp_path_factory):
     return json.loads(run.stdout.splitlines()[-1])
 
 
+@pytest.mark.slow
 def test_one_entry_gives_a_model_whose_new_setting_reaches_it(contributed):
     record, one_gru = contributed["record"], 3 * 4 * (4 + 4 + 2)
     assert record["settings"]["depth"] == 2
@@ -121,6 +122,7 @@ def pipelines(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["plain", "smooth", "cased"])
 def test_one_entry_gives_a_pipeline_that_is_kept_and_repeats_its_scores(pipelines, name):
     texts, scores = json.loads((pipelines / name / "test.json").read_text())

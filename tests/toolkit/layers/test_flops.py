@@ -46,6 +46,7 @@ def multiply_adds_in_graph(model):
     return total
 
 
+@pytest.mark.slow
 @settings(max_examples=20, derandomize=True, deadline=None)
 @given(st.integers(0, 2**32))
 def test_random_architectures_do_the_multiply_adds_that_tensorflow_runs(seed):

@@ -24,6 +24,7 @@ def agreed(model):
     return count
 
 
+@pytest.mark.slow
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.integers(0, 2**32))
 def test_formulas_alone_give_keras_count_of_random_architectures(seed):

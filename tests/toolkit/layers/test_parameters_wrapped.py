@@ -28,6 +28,7 @@ def network():
     return keras.Model(words, layers.Dense(3, name="head")(attended))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("mode", ["int4", "int8", "float8"])
 def test_quantising_changes_no_count(mode):

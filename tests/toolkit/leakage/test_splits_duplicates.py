@@ -112,6 +112,7 @@ def test_a_chain_joins_a_cluster_but_is_not_a_leak():
     assert overlap.details["rows"] == [0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "clusters"),
     [

@@ -113,6 +113,7 @@ def shuffled_audit(make):
     return audit_splits({"train": rows[: len(rows) * 4 // 5], "test": rows[len(rows) * 4 // 5 :]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", LEAKY.values(), ids=LEAKY)
 def test_rows_made_from_one_source_leak(make):
     audit = shuffled_audit(make)

@@ -262,6 +262,7 @@ def test_unusable_input_is_refused(arguments, message):
         audit_masking(**{"model": tagger(), **arguments})
 
 
+@pytest.mark.slow
 def test_the_stored_version_table_holds_for_the_installed_keras():
     tool = runpy.run_path(str(Path(__file__).parents[3] / "tools" / "keras_versions.py"))
     table = json.loads(TABLE.read_text(encoding="utf-8"))

@@ -592,6 +592,7 @@ FAULTY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_fault_is_found_and_its_fix_works(name):
     expected, where, advice, make = FAULTY[name]

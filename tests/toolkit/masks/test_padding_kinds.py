@@ -62,6 +62,7 @@ def pooled(obeys=True, inverted=False):
     return keras.Model([words, flags], average + 0 * ops.cast(flags[:, :1], "float32"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pad", [0, 19])
 @pytest.mark.parametrize("front", [False, True])
 @pytest.mark.parametrize("inverted", [False, True])
@@ -106,6 +107,7 @@ def reader(*first):
     return keras.Sequential([keras.Input((None, 2)), *first, layers.SimpleRNN(2)])
 
 
+@pytest.mark.slow
 def test_padding_that_was_scaled_escapes_masking():
     padded = STEPS * REAL[..., None]
     assert not codes(audit_masking(reader(layers.Masking()), padded))
@@ -121,6 +123,7 @@ def test_padding_that_was_scaled_escapes_masking():
         assert not audit_masking(reader(layers.Masking()), x, mask=REAL).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pad", [0, np.nan])
 def test_nan_is_padding(pad):
     x = np.where(REAL[..., None], STEPS, np.nan)
@@ -180,6 +183,7 @@ def hierarchy(shape, inner, outer, reshaped):
     return keras.Model(x, layers.SimpleRNN(2, name="outer")(steps, mask=mask))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "reshaped"), [((6, 4), False), ((None, None), False), ((6, 4), True)]
 )
@@ -191,6 +195,7 @@ def test_each_padded_axis_is_audited(shape, reshaped, inner, outer):
     assert outer or audit.findings[0].where == "outer", audit
 
 
+@pytest.mark.slow
 def test_probes_are_padded_on_the_second_axis_too():
     assert codes(audit_masking(hierarchy((3, 4), False, True, False))) == {LEAK}
     assert not codes(audit_masking(hierarchy((3, 4), True, True, False)))

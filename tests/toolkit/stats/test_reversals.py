@@ -82,6 +82,7 @@ def test_it_finds_the_choice_that_reverses_a_lead():
     assert 0.055 < result.safe_lead < 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shared", [False, True])
 def test_chance_seldom_gets_a_choice_blamed(shared):
     def blamed(draw):

@@ -54,6 +54,7 @@ def test_one_trial_under_its_old_name_stands_for_every_seed(classifier):
     assert not any("seeds" in step.text for step in next_steps(analyse("s")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "how",
     [

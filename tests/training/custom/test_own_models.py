@@ -95,6 +95,7 @@ def inputs_for(source, sizes=(60, 60), **settings):
     return Inputs(Settings(model="mine.py:build", **values), load_machine().folders, Path.cwd())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "classes"),
     [

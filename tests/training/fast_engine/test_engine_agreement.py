@@ -168,7 +168,7 @@ def assert_engines_agree(case):
 
 
 # Between them and the tests further down, these reach every branch of the encoders.
-QUICK = [
+SMALL = [
     Case("snn", front=False, masked=False, trainable=True, classes=2),
     Case("cnn", front=True, masked=False, trainable=True, classes=3),
     Case("lstm", front=True, masked=False, trainable=False, classes=3),
@@ -177,7 +177,8 @@ QUICK = [
 ]
 
 
-@pytest.mark.parametrize("case", QUICK, ids=str)
+@pytest.mark.slow
+@pytest.mark.parametrize("case", SMALL, ids=str)
 def test_engines_agree(case):
     assert_engines_agree(case)
 
@@ -207,6 +208,7 @@ def test_engines_agree_under_dropout_and_class_weights(case):
     assert_engines_agree(case)
 
 
+@pytest.mark.slow
 def test_vanishing_gradients_agree():
     """The study's collapse: a fresh unmasked LSTM, and short rows before a long run of zeros."""
     random = np.random.default_rng(0)
@@ -224,6 +226,7 @@ def test_vanishing_gradients_agree():
     assert_close(engine.logits(x), stock_logits(model, x), "the logits")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("architecture", "masked"), [("cnn", False), ("lstm", True)])
 def test_batches_unlike_the_sample_still_fit(architecture, masked):
     """Nothing but empty rows, nothing but full rows of distinct words, and padding inside a row."""

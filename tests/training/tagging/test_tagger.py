@@ -184,6 +184,7 @@ def test_gradients_are_those_of_keras(masked, lengths):
     assert_same_gradients(model, x, y, masked)
 
 
+@pytest.mark.slow
 @both_models
 def test_twenty_steps_end_where_those_of_keras_do(tagged, masked):
     model = build_tagger(len(tagged.vocabulary), len(tagged.tag_names), masked=masked, **SMALL)

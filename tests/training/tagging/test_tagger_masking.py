@@ -57,6 +57,7 @@ def reached_by_padding(model):
     return {name for name, unchanged in same.items() if not unchanged}
 
 
+@pytest.mark.slow
 def test_padding_plays_no_part_in_the_masked_tagger():
     with warnings.catch_warnings():
         warnings.filterwarnings("error", message=".*mask")
