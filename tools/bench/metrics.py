@@ -10,10 +10,10 @@ import tracemalloc
 from typing import Any
 
 import numpy as np
-from harness import describe_hardware
 from scipy import stats
 from sklearn.metrics import f1_score
 
+from harness import describe_hardware
 from protocol_study.data.files import write_json
 from protocol_study.runs.settings import load_machine
 from protocol_study.runs.store import Store
