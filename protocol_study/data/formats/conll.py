@@ -136,6 +136,9 @@ def _find_shape(file: File) -> _Shape | None:
         runs = groupby((row for number, row in rows if number > header), bool)
         blocks = [list(run) for is_block, run in runs if is_block]
         if blocks and (shape := _shape_of(blocks, mark, header, told)):
+            headed = familiar_names(re.split("[;|,]", filled[0].strip()), ()) > 1
+            if shape.tag is None and headed and not told:  # a table, whose texts have line breaks
+                return None
             names = {name_key(cell) for number, row in first if number == header for cell in row}
             if told or shape.spans or not names or names & {*WORD_NAMES[:5]}:
                 return shape
