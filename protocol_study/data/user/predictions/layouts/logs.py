@@ -20,7 +20,7 @@ from .....toolkit.errors import InputError
 # %% ../../../../../nbs/data/user/predictions/layouts/logs.ipynb #f71c35dd
 @dataclass(frozen=True)
 class Log:
-    """The answers to one task, in a table with the columns id, text, answer, score and perhaps group."""
+    """One task's answers: a table of id, text, answer, score and perhaps group."""
 
     table: Table
     task: str
