@@ -79,6 +79,7 @@ website:
           - docs/audit-splits.qmd
           - docs/compare.qmd
           - docs/predictions.qmd
+          - docs/metrics.qmd
           - docs/files.qmd
           - docs/ci.qmd
           - docs/api.qmd

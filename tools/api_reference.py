@@ -27,7 +27,7 @@ MODULES: dict[str, tuple[str, tuple[str, ...]]] = {
     "masking": ("audit-masking.qmd", ()),
     "parameters": ("audit-model.qmd", ()),
     "splits": ("audit-splits.qmd", ()),
-    "significance": ("compare.qmd", ()),
+    "significance": ("metrics.qmd", ()),
     "flops": ("audit-model.qmd", ()),
     "multiverse": ("../nbs/08_multiverse.ipynb", ()),
     "toolkit.stats.survival": ("../nbs/08_multiverse.ipynb", ("Reversals", "Pair")),

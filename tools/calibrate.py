@@ -2,7 +2,7 @@
 
 Usage: python tools/calibrate.py [PART...] [--repeats N] [--output FILE]
 
-The parts are rows (accuracy's designs), claims, metrics and rankings. Those not named stay as stored.
+The parts are rows (accuracy's designs), claims, metrics and rankings. Those not named are kept.
 """
 
 import argparse
@@ -145,6 +145,7 @@ def metrics(repeats: int) -> Iterator[Row]:
     for seeds in (3, 5, 10):
         for scenario, task in tasks(seeds):
             times = repeats * (1 + (seeds == 3)) // (6 if task.metric in FUNCTIONS else 3)
+            times *= 4 if task.skill_deviation >= NOISY else 1
             row = setting(scenario, times, task.metric, seeds)
             measured = calibrate_metric(task, times, seed=row["seed"])
             yield (
