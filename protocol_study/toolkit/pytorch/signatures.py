@@ -146,6 +146,9 @@ def _calls(module: Any, steps: NDArray[Any], real: NDArray[Any]) -> Iterator[Arg
         yield (as_tensor(steps, module),), made
     ids, mask = as_tensor(steps, module), as_tensor(real.astype(np.int64), module)
     yield ({"input_ids": ids, "attention_mask": mask},), {}
+    required = [it.name for it in parameters_of(module)[1:] if it.default is it.empty]
+    if required and real.all() and all(role_of(name) == "mask" for name in required):
+        yield (ids,), dict.fromkeys(required)  # it may want one that hides the future
 
 
 def ordinary_arguments(module: Any, steps: Any, real: Any = None) -> Arguments:

@@ -415,3 +415,25 @@ def test_counting_a_module_does_not_import_tensorflow():
         "print({'tensorflow', 'keras'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "84 300\nset()\n"
+
+
+def test_a_required_causal_mask_needs_no_example():
+    class Language(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.words, self.layer = nn.Embedding(9, 8), nn.TransformerEncoderLayer(8, 2, 16)
+
+        def forward(self, src, src_mask):
+            return self.layer(self.words(src), src_mask)
+
+    counted = count_flops(Language(), length=10)
+    assert counted.shape == (10, 1)
+    assert counted.multiply_adds == 10 * (4 * 8 * 8 + 2 * 8 * 16) + 2 * 10 * 10 * 8
+
+
+def test_a_score_for_each_pair_shows_which_axis_is_the_sequence():
+    class Arcs(nn.Embedding):
+        def forward(self, ids):
+            return torch.einsum("bte,bse->bts", x := super().forward(ids), x)
+
+    assert count_flops(Arcs(9, 4), length=10).multiply_adds == 10 * 10 * 4

@@ -469,3 +469,89 @@ audit = audit_masking(torch.nn.EmbeddingBag(9, 2), [[4, 2, 0, 0], [1, 2, 3, 4], 
 assert not audit.ok and not {"tensorflow", "keras"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("hides", [True, False])
+def test_a_made_mask_is_not_broadcast_over_the_rows(hides):
+    def forward(self, ids, mask):  # it wants (rows, 1, tokens), and runs with an axis more
+        x = self.embedding(ids)
+        scores = x @ x.transpose(1, 2) / 8
+        scores = scores.masked_fill(mask == 0, -1e9 if hides else 1e-9)
+        return self.fc((scores.softmax(-1) @ x)[:, 0])
+
+    assert found(audit_masking(module(forward), IDS)) == ([] if hides else [(LEAK, "fc")])
+
+
+def test_an_inverted_mask_is_found_though_the_padding_is_zero():
+    def forward(self, ids, mask):
+        return self.fc(self.layer(self.words(ids), src_key_padding_mask=mask))
+
+    words = nn.Embedding(int(IDS.max()) + 1, zoo.SIZE, padding_idx=0)
+    layer = nn.TransformerEncoderLayer(zoo.SIZE, 2, 16, batch_first=True)
+    model = module(forward, words=words, layer=layer)
+    audit = audit_masking(model, (IDS, REAL))
+    assert found(audit) == [(LEAK, "layer.self_attn")] and "inverted" in audit.findings[0].fix
+    assert audit_masking(model, (IDS, ~REAL)).ok
+    assert (guessed := audit_masking(model, IDS)).ok and "true at the padding" in str(guessed)
+
+
+def test_a_model_whose_mask_hides_every_token_does_not_pass():
+    def forward(self, ids, mask):  # as when segment ids land in the mask's place
+        return self.fc(zoo.masked_mean(self.embedding(ids), torch.zeros_like(mask)).nan_to_num())
+
+    assert found(audit_masking(module(forward), (IDS, REAL))) == [("not-checked", "Model")]
+
+
+@pytest.mark.parametrize("with_words", [False, True])
+@pytest.mark.parametrize("masks", [False, True])
+def test_padding_within_words_is_varied(masks, with_words):
+    def spell(self, letters):
+        x = self.embedding(letters)
+        return self.fc((x * (letters != 0)[..., None]).sum(2) if masks else x.mean(2))
+
+    sizes = torch.randint(1, 6, (*IDS.shape, 1)) * REAL[..., None]
+    letters = torch.randint(1, 9, (*IDS.shape, 5)) * (torch.arange(5) < sizes)
+    model = module((lambda self, ids, letters: spell(self, letters)) if with_words else spell)
+    audit = audit_masking(model, (IDS, letters) if with_words else letters)
+    assert found(audit) == ([] if masks else [(LEAK, "fc")])
+    assert "could not be varied" not in str(audit)
+
+
+def test_columns_of_features_are_not_taken_for_letters():
+    columns = torch.stack([IDS, TAGS, IDS % 2], dim=-1)
+    model = module(lambda self, x: self.fc(self.embedding(x).sum(2)))
+    assert (audit := audit_masking(model, columns)).ok and "could not be varied" in str(audit)
+
+
+@pytest.mark.parametrize(
+    ("step", "x", "fix"),
+    [
+        (lambda x: x.exp().flip(1).cumsum(1).flip(1), (IDS, REAL), "Reversing"),
+        (lambda x: F.instance_norm(x.mT).mT, (IDS, REAL), "statistics"),
+        (lambda x: x.mean(1), (IDS, torch.ones_like(IDS)), "Make `mask` from"),
+    ],
+)
+def test_the_fix_suits_the_fault(step, x, fix):
+    model = module(lambda self, ids, mask: self.fc(step(self.embedding(ids))))
+    assert fix in audit_masking(model, x).findings[0].fix
+
+
+def test_a_decoders_ignored_labels_are_not_other_padding():
+    def forward(self, ids, labels):
+        source = zoo.masked_mean(self.embedding(ids), ids != 0)
+        return self.fc(self.embedding(labels.clamp(min=0)) + source[:, None])
+
+    audit = audit_masking(module(forward), (IDS, IDS.masked_fill(~REAL, -100).roll(1, 0)))
+    assert audit.ok and "other-padding" not in str(audit)
+
+
+def test_probes_are_not_blamed_on_a_model_that_wants_its_steps_first():
+    rnn = nn.GRU(zoo.SIZE, zoo.SIZE // 2, bidirectional=True)
+    model = module(lambda self, ids: self.fc(self.rnn(self.embedding(ids))[0]), rnn=rnn)
+    assert found(audit_masking(model)) == [(LEAK, "rnn")]
+
+
+def test_probes_are_padded_with_the_id_that_the_model_keeps():
+    model = module(lambda self, ids: zoo.masked_mean(self.embedding(ids), ids != self.pad_idx))
+    model.embedding, model.pad_idx = nn.Embedding(9, zoo.SIZE), 1
+    assert (audit := audit_masking(model)).ok, audit

@@ -68,6 +68,9 @@ def _arguments(model: nn.Module, x: NDArray[Any], length: int) -> Arguments:
         return ordinary_arguments(model, x, np.ones((1, length), bool))
 
 # %% ../../../../nbs/toolkit/layers/pytorch/example.ipynb #eddaee49
+_UNSURE = {"softmax", "bmm", "baddbmm"}  # these work along features as often as along positions
+
+
 def _mixing(trace: Trace, length: int) -> list[str]:
     """The operations that work along `length` positions, or those and a mark at each end."""
     return [name for _, name, span in trace.spans if length <= span <= length + 2]
@@ -85,7 +88,7 @@ def _in_its_layout(model: nn.Module, x: NDArray[Any], length: int) -> tuple[Trac
             if length > 1 and _mixing(other := run(turned), length):
                 return other, turned
         raise
-    if length > 1 and x.shape[1] == length and set(_mixing(usual, length)) <= {"softmax"}:
+    if length > 1 and x.shape[1] == length and set(_mixing(usual, length)) <= _UNSURE:
         with suppress(Exception):
             other = run(turned)
             if other.answers != length * usual.answers:
@@ -119,7 +122,7 @@ def _described(trace: Trace, x: torch.Tensor | None) -> Prediction:
     shape = tuple(x.shape)
     if shape[:-1] == (1,) and not x.is_floating_point():
         return Prediction(trace.layers, shape[1])
-    read = {span for _, name, span in trace.spans if name not in ("softmax", "convolution")}
+    read = {span for _, name, span in trace.spans if name not in {*_UNSURE, "convolution"}}
     is_single = len(shape) > 1 + x.is_floating_point() and 1 in shape[:2] and max(shape[:2]) in read
     return Prediction(trace.layers, max(shape[:2]) if is_single else None, shape)
 

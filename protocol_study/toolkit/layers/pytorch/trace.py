@@ -49,6 +49,8 @@ def _span(op: Operation) -> int:
         return len(packed) if packed is not None else int(x.shape[int(op.given("batch_first"))])
     if op.name == "scaled_dot_product_attention":
         return int(op.given("key").shape[-2])
+    if op.name in ("bmm", "baddbmm") and op.output.shape[1] == op.output.shape[2]:
+        return int(op.output.shape[2])  # a score for each pair
     if op.name in ("convolution", "_convolution"):
         return int(x.shape[2])
     return int(x.shape[op.given("dim")]) if op.name.lstrip("_") == "softmax" else 0

@@ -181,7 +181,8 @@ def _layout(reading: Reading, given: Given, others: Sequence[Given], told: Told)
     is_ids, is_alike = values.dtype.kind in "iu", values.shape[1] == reading.arrays[0].shape[1]
     if role_of(given.name) in ("other", "labels") and (is_ids or values.ndim > 2):
         side: Side | None = ("front" if first.front else "end") if is_alike else told.side
-        own = find_layout(values, others, Told(told.pad, side))
+        pad = IGNORED if role_of(given.name) == "labels" and IGNORED in values else told.pad
+        own = find_layout(values, others, Told(pad, side))
         if own.lengths.all() and (own.pads(values) or is_ids and is_alike):
             return own
     return replace(first, fill=values.flat[-1], own=False) if is_alike else None

@@ -30,7 +30,12 @@ from ..labels import Array
 from .arguments import Told
 from .choice import choose, doubts, few_of, steadied
 from .experiments import is_clean, predictions, strongest
-from .leaks import batch_rows, check_neighbours, check_outputs
+from protocol_study.toolkit.masks.pytorch.leaks import (
+    batch_rows,
+    check_neighbours,
+    check_outputs,
+    check_steps,
+)
 from .places import find_places
 from protocol_study.toolkit.masks.pytorch.scores import (
     check_own_loss,
@@ -157,9 +162,6 @@ def _unseen(sample: Sample[Subject]) -> Iterator[Finding]:
         message = f"{len(unread)} output(s) are neither one to a row nor one to a token."
         fix = "Audit the model up to its final prediction, or return that through `call`."
         yield not_checked(subject.name, message, fix, "note" if unread[0] else "error")
-    if any(it.ndim > 2 and it.dtype.kind in "iu" for it in sample.batch.arrays):
-        message = "Padding within each step, as of a word's letters, is not varied."
-        yield not_checked("x", message, "Audit the part that reads the steps by itself.", "note")
 
 
 def _labels(y: Array | None, sample: Sample[Subject]) -> Array | None:
@@ -207,7 +209,7 @@ def _examine(
     if "not-finite" not in codes:
         leaks += check_scores(sample, filled[:size], y, functions)
     if not codes:
-        leaks += check_own_loss(sample, few) + doubts(sample, few)
+        leaks += check_steps(sample, few) + check_own_loss(sample, few) + doubts(sample, few)
     can_be_empty = (
         len(sample.empty_rows) or not codes and not hasattr(tokenizer, "model_input_names")
     )

@@ -10,7 +10,7 @@ import itertools
 import logging
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +23,14 @@ from ..batch import Batch
 from ..findings import not_checked
 from ..padding import check_one_value, read_mask
 from .arguments import Told, mask_readings
-from .experiments import calibrated, few_rows, is_clean
+from protocol_study.toolkit.masks.pytorch.experiments import (
+    by_neighbours,
+    calibrated,
+    few_rows,
+    is_clean,
+    moved,
+)
+from .places import inverted_attention
 from .subject import Subject
 from .texts import word_table
 from .ways import Way, find_ways
@@ -120,22 +127,49 @@ def _working(sample: Sample[Subject], failures: list[Exception]) -> Sample[Subje
     return None
 
 
-def _best(samples: Iterable[Sample[Subject]], failures: list[Exception]) -> Sample[Subject] | None:
+def _mixes(sample: Sample[Subject]) -> bool:
+    with suppress(Exception):  # the user's code may refuse in any way
+        return bool(moved(by_neighbours(sample.subject, sample.subject.run(few_of(sample)))))
+    return True
+
+
+def _unmixed(alike: Sequence[Sample[Subject]], failures: list[Exception]) -> Sample[Subject] | None:
+    """Of ways that differ only in how their masks are written, the first that keeps rows apart."""
     first, tried = None, set()
+    for sample in alike:
+        shapes = tuple(
+            slot.make(sample.batch).shape for slot in sample.subject.way.masks().values()
+        )
+        if shapes in tried or (working := _working(sample, failures)) is None:
+            continue
+        if len(alike) == 1 or not _mixes(working):
+            return working
+        first = first or working
+        tried.add(shapes)
+    return first
+
+
+def _passes(sample: Sample[Subject]) -> bool:
+    few = few_of(sample)
+    return is_clean(sample.subject, few) and not inverted_attention(sample.subject, few)
+
+
+def _best(samples: Iterable[Sample[Subject]], failures: list[Exception]) -> Sample[Subject] | None:
+    groups: dict[tuple[Any, ...], list[Sample[Subject]]] = {}
     for sample in samples:
         way = sample.subject.way
         senses = [slot.make(few_of(sample).shortened(0)).any() for slot in way.masks().values()]
         key = (way.axes, *senses, *(slot.axes for slot in way.slots.values()))
-        if key in tried or (working := _working(sample, failures)) is None:
-            continue
-        tried.add(key)
-        if first is None:
-            first = working
-        elif len(tried) == 2 and is_clean(first.subject, few_of(first)):
-            return first
-        elif is_clean(working.subject, few_of(working)):
+        groups.setdefault(key, []).append(sample)
+    running = filter(None, (_unmixed(alike, failures) for alike in groups.values()))
+    if (first := next(running, None)) is None or len(groups) == 1 or _passes(first):
+        return first
+    failed = [first]
+    for working in running:
+        if _passes(working):
             return replace(working, subject=working.subject.but(instead_of=first.subject.way))
-    return first
+        failed.append(working)
+    return next((it for it in failed if not _mixes(it)), first) if first.probes else first
 
 # %% ../../../../nbs/toolkit/masks/pytorch/choice.ipynb #1c7c6d33
 def _is_sequence(way: Way) -> bool:

@@ -4,12 +4,12 @@
 
 # %% auto #0
 __all__ = ['BATCH_ROWS', 'BATCH_TOKENS', 'BATCH_VALUES', 'ONE_WIDTH', 'SAFE_WITH_ZEROS', 'batch_rows', 'Tally', 'tally',
-           'mask_fault', 'check_neighbours', 'check_outputs']
+           'mask_fault', 'check_neighbours', 'check_outputs', 'check_steps']
 
 # %% ../../../../nbs/toolkit/masks/pytorch/leaks.ipynb #8be1a418
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ import numpy as np
 
 from ...audit import Finding, Severity
 from ...errors import InputError, cause
-from ..batch import Batch
+from ..batch import Batch, read_layout
 from ..calls import Run, Value
 from ..contrast import Contrast, changed_labels, vary_amount
 from ..findings import Effect, leak_finding, not_checked
@@ -39,11 +39,13 @@ from protocol_study.toolkit.masks.pytorch.places import (
     REMEDIES,
     Place,
     find_places,
+    inverted_attention,
     row_changes,
 )
 from .subject import WATCHED, Subject
 from ..rows import Sample
 from ...pytorch.modules import comes_from
+from ...pytorch.signatures import role_of
 
 # %% ../../../../nbs/toolkit/masks/pytorch/leaks.ipynb #0d68244e
 BATCH_ROWS, BATCH_TOKENS, BATCH_VALUES = 64, 2**13, 2**23
@@ -148,6 +150,10 @@ def mask_fault(subject: Subject, few: Batch) -> tuple[str, str] | None:
         if subject.lacks_its_mask:
             fix = "Pass the tokenizer's `attention_mask` with the ids, as `model(**encoded)` does."
             return "The model is called without an `attention_mask`.", fix
+        for slot in subject.way.slots.values():
+            if role_of(slot.name) == "mask" and len(np.unique(slot.make(few))) == 1:
+                fix = f"Make `{slot.name}` from the padding's id, or from the rows before padding."
+                return f"`{slot.name}` is the same at every position.", fix
         return None
     name, other = masks[0].name, subject.but(way=subject.way.inverted())
     with suppress(Exception):  # the user's code may refuse the other sense in any way
@@ -265,7 +271,9 @@ def _by_content(sample: Sample[Subject], few: Batch, amount: float | None) -> It
     is_needed = blind or decodes or fixed and not moved(spared)
     loud = by_content(subject, run, spare_zeros=False, values=True) if is_needed else None
     watched = [i for i in outputs if i not in _returned(subject)]
-    if loud and loud.change and blind:
+    if inverted := inverted_attention(subject, few):
+        yield from report(inverted[0], True, "", inverted[1])
+    elif loud and loud.change and blind:
         places = [Place(it.where, it.words) for it in find_places(subject, loud, outputs)]
         yield from report(loud, True, "The words make no difference to them. ", places)
     elif loud and loud.change and decodes and not loud.contrast.output_change(watched):
@@ -279,6 +287,13 @@ def _by_content(sample: Sample[Subject], few: Batch, amount: float | None) -> It
             it for it in find_places(subject, loud, outputs) if it.kind not in SAFE_WITH_ZEROS
         ]
         yield from report(loud, False, ONE_WIDTH, places)
+    elif blind and (guards := subject.way.guards()):
+        message = "The words make no difference to the predictions, so no leak could show."
+        fix = (
+            f"See that `{guards[0]}` reaches the right parameter, by name: a mask of zeros in its "
+            "place hides every token. Otherwise, audit the model once it is trained."
+        )
+        yield not_checked(subject.name, message, fix)
     elif blind or decodes and not spread(run, run.outputs[0]):
         message = "All rows get the same predictions, so a leak might not show."
         yield not_checked(subject.name, message, "Audit the model once it is trained.", "warning")
@@ -338,3 +353,30 @@ def check_outputs(
         return [*_by_amount(sample, few, found, found.witness), *broken]
     amount = None if found.witness is None else 0.0
     return broken or [*_by_content(sample, few, amount)] or [*_states(sample, few)]
+
+# %% ../../../../nbs/toolkit/masks/pytorch/leaks.ipynb #64d325be
+def _is_spelt(batch: Batch, place: int, fill: Any) -> bool:
+    if (steps := batch.arrays[place][batch.real(place)]).ndim != 2:
+        return False
+    inner = read_layout(steps, fill)
+    return len({*inner.lengths}) > 2 and np.array_equal(inner.real(steps.shape[1]), steps != fill)
+
+
+def check_steps(sample: Sample[Subject], few: Batch) -> list[Finding]:
+    """Whether padding within each step, as of a word's letters, changes the predictions."""
+    subject, layouts = sample.subject, dict(few.layouts)
+    deep = [i for i in layouts if few.arrays[i].ndim > 2 and few.arrays[i].dtype.kind in "iu"]
+    for place in deep:
+        if _is_spelt(sample.batch, place, fill := np.ravel(layouts[place].fill)[0]):
+            layouts[place] = replace(layouts[place], fill=fill, nested=True)
+    witness = None
+    if (spelt := Batch(few.arrays, layouts)).nested():
+        witness = strongest(subject, vary_amount(subject, subject.run(spelt), inner=True))
+    if deep and witness is None:
+        message = "Padding within each step, as of a word's letters, could not be varied."
+        return [not_checked("x", message, "Audit the part that reads the steps by itself.", "note")]
+    if not witness or not witness.change:
+        return []
+    places = find_places(subject, witness, predictions(subject))
+    remark = "That is the padding within each step, as of a word's letters. "
+    return [*_leaks(sample, few, places, Effect(witness.change), "error", remark)]
