@@ -21,7 +21,7 @@ from .spec.schema import READINGS
 from ..significance import Comparison, compare, compare_unpaired
 from ..toolkit.errors import InputError, suggest
 from ..toolkit.stats.correctness import check_share
-from ..toolkit.stats.measures.spans import split_tag
+from ..toolkit.stats.measures.spans import opened
 from ..toolkit.stats.metrics import MetricLike, find_metric
 from ..training.metrics import Criterion, predicted
 
@@ -88,14 +88,6 @@ def score_condition(
     return [score_trial(trial, reading, threshold) for trial in usable], notes
 
 # %% ../../nbs/runs/contrasts.ipynb #e67ee256
-def _opened(tags: NDArray[np.str_], sentences: NDArray[Any]) -> NDArray[np.str_]:
-    tags = tags.copy()
-    for word in np.flatnonzero(np.append(True, sentences[1:] != sentences[:-1])):
-        letter = split_tag(tag := str(tags[word]))[0]
-        tags[word] = {"I": "B", "E": "S"}.get(letter, tag[0]) + tag[1:]
-    return tags
-
-
 def as_taken(run: Scored, metric: MetricLike, reading: str = "") -> Scored:
     """`run`, with its truth and predictions in the form that `metric` takes."""
     trial, takes = run.trial, find_metric(metric).takes
@@ -113,7 +105,7 @@ def as_taken(run: Scored, metric: MetricLike, reading: str = "") -> Scored:
         names = np.array(Criterion.among(trial.split.classes, "span-f1").tags)
     y, said = names[run.y], names[run.predicted]
     if takes == "tags":
-        y, said = _opened(y, run.ids), _opened(said, run.ids)
+        y, said = opened(y, run.ids), opened(said, run.ids)
     return replace(run, y=y, predicted=said)
 
 # %% ../../nbs/runs/contrasts.ipynb #04394fd4

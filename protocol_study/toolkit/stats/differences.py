@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..display import Shown
 from ..errors import InputError
-from .measures.areas import class_columns, placements
+from .measures.areas import class_columns, comparable, placements
 from .measures.spans import find_spans
 from .metrics import ACCURACY, METRICS, Metric
 from .variance import difference_noise, tally_runs
@@ -155,7 +155,7 @@ class Pairing:
             return run if self.metric.takes == "values" else run == self.y
         if run.ndim == 1:
             return placements(self.y == self.positive, run)
-        credit = np.zeros(len(run))
+        credit, run = np.zeros(len(run)), comparable(run)
         for label, column in class_columns(self.y, run.shape[1]).items():
             credit[self.y == label] = placements(self.y == label, run[:, column])[self.y == label]
         return credit

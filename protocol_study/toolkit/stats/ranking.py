@@ -187,19 +187,25 @@ def _cautions(scoring: Scoring, leads: list[tuple[int, int]], top: int) -> list[
     return limits
 
 
-def _remarks(scoring: Scoring, top: int) -> list[str]:
+def _remarks(scoring: Scoring) -> list[str]:
     notes = scoring.notes()
     if 1 in scoring.seeds:
         notes.append(
             "Give each system three or more seeds or, if it has no randomness, say so with "
             "--deterministic (in Python, deterministic=)."
         )
+    return notes
+
+
+def _other_winner(scoring: Scoring, top: int) -> list[str]:
+    """A sentence on the system that leads in macro-F1, if a ranking by accuracy would hide it."""
+    notes = []
     if scoring.metric.name == "accuracy" and (classes := scoring.classes()):
         f1, leader = classes.macro_f1, int(np.argmax(classes.macro_f1))
         if classes.unbalanced and classes.lead(leader, top) >= 0.001:
             notes.append(
-                f"{scoring.sides[leader].name} leads in macro-F1, where small classes count as "
-                f"much as large ones ({f1[leader]:.3f}, and {f1[top]:.3f} for "
+                f"But {scoring.sides[leader].name} leads in macro-F1, where small classes count "
+                f"as much as large ones ({f1[leader]:.3f}, and {f1[top]:.3f} for "
                 f"{scoring.sides[top].name})."
             )
     return notes
@@ -251,6 +257,8 @@ def rank_sides(
         ],
         min(tally.examples for tally in tallies),
         scoring.groups,
-        [MAY_BE_MARKS] * doubted + _cautions(scoring, leads, order[0]),
-        _remarks(scoring, order[0]) + [MARKS_REMEDY] * doubted,
+        _other_winner(scoring, order[0])
+        + [MAY_BE_MARKS] * doubted
+        + _cautions(scoring, leads, order[0]),
+        _remarks(scoring) + [MARKS_REMEDY] * doubted,
     )

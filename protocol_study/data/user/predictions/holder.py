@@ -6,12 +6,13 @@
 __all__ = ['beside_truth', 'Matched', 'match_parts', 'shared']
 
 # %% ../../../../nbs/data/user/predictions/holder.ipynb #9959083b
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...formats.table import listed, quoted
+from ...formats.table import listed, name_key, quoted
 from ..labels import label_key
 from .asked import Part
 from .cells import Cells, Rows, cells_of
@@ -30,10 +31,25 @@ from protocol_study.data.user.predictions.rows import (
 from ....toolkit.errors import InputError
 
 # %% ../../../../nbs/data/user/predictions/holder.ipynb #dfbb1c8c
-def beside_truth(part: Part) -> Part:
+def _holds_answers(part: Part, label: str, truth: Part) -> bool:
+    table, asked = part.table, part.asked
+    others = find_columns(Part(table, replace(asked, predictions=())), label)
+    if not others:
+        return not asked.predictions or label in asked.predictions
+    if asked.scored or not truth_columns(truth):
+        return False
+    true, sure = class_keys(truth.table, truth_columns(truth)[0]), False
+    if [*map(name_key, others)] == ["score"]:
+        scores = cells_of(table, others[0]).floats
+        sure = scores is not None and scores.min() >= 1 / len(true.values) and scores.max() <= 1
+    meant = label in asked.predictions if asked.predictions else sure
+    return meant and Counter(class_keys(table, label)) != Counter(true)
+
+
+def beside_truth(part: Part, truth: Part) -> Part:
     """`part`, as it is read when the true labels have a file of their own."""
     labels = truth_columns(part)
-    if labels and not part.asked.predictions and not find_columns(part, labels[0]):
+    if labels and _holds_answers(part, labels[0], truth):
         return Part(part.table, replace(part.asked, label="", predictions=labels[:1]))
     return part
 

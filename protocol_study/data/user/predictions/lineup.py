@@ -169,8 +169,9 @@ def _positive(coding: Coding, names: Sequence[str], metric: str, asked: Asked) -
 def line_up(sources: Sequence[Source], asked: Asked, truth: Part | None = None) -> Lineup:
     """The runs of each of `sources`, on examples that are shown to be the same."""
     check_share(asked.threshold, "threshold", "0.5 is usual", zero=True)
-    parts = [[name_classes(beside_truth(p) if truth else p) for p in s.parts] for s in sources]
-    matched = match_parts([part for own in parts for part in own], truth and name_classes(truth))
+    parts, truth = [[*map(name_classes, s.parts)] for s in sources], truth and name_classes(truth)
+    parts = [[beside_truth(p, truth) if truth else p for p in own] for own in parts]
+    matched = match_parts([part for own in parts for part in own], truth)
     (truths, coding), labels = _truths(matched, asked), matched.labelled
     read = [
         [read_predictions(p, labels.get(p), truths.get(p), coding) for p in own] for own in parts

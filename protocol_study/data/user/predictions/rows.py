@@ -25,7 +25,7 @@ from ....toolkit.errors import InputError
 
 # %% ../../../../nbs/data/user/predictions/rows.ipynb #fe831631
 ROLE_NAMES = {
-    "label": " ".join([*LABEL_NAMES, "truth groundtruth actual"]).split(),
+    "label": " ".join([*LABEL_NAMES, "truth groundtruth actual nertags goldtags truetags"]).split(),
     "id": ["id", "example_id", "sample_id", "row_id", "uid", "guid"],
     "group": ["group", "groups", "group_id"],
     "text": " ".join(TEXT_NAMES).split(),
@@ -174,6 +174,9 @@ def check_same(
         remedy = (
             "Check the ids" if matching.by else "If only the order differs, give both an id column"
         )
+        numbered = [all(map(str.isdecimal, each.values)) for each in (ours, theirs)]
+        if role == "label" and numbered[0] != numbered[1]:
+            remedy = "If the numbers stand for the names, give those in order with --classes"
         raise InputError(
             f"{a.source}, {a.place(row)} has the {role} {quoted(ours[row])}, but "
             f"{b.source}, {b.place(there)} has {quoted(theirs[there])} ({len(rows):,} of "

@@ -16,23 +16,32 @@ from ...formats.format import File
 from ...formats.table import Table, listed
 from ...reader import FileOptions, check_options, parse_file
 from .asked import Asked, Part, Source
-from .cells import columns_of, with_columns
+from .cells import cells_of, columns_of, with_columns
 from .large import parse_large
 from .layouts.class_scores import spread_lists
-from protocol_study.data.user.predictions.layouts.conlleval import (
-    as_words,
-    read_conlleval,
-    unfold_sentences,
-)
+from .layouts.conlleval import as_words, read_conlleval
 from .layouts.harness import is_harness, read_harness
 from .layouts.inspect_log import parse_inspect
 from .layouts.logs import Log, log_parts
 from .layouts.long import part_by_seed
 from .layouts.seed_files import seed_files
+from .layouts.sentences import group_words, unfold_sentences
 from .layouts.systems import part_by_system
 from ....toolkit.errors import InputError
 
 # %% ../../../../nbs/data/user/predictions/sources.ipynb #5e440d63
+def _lone_column(table: Table) -> Table:
+    [column] = table.columns
+    cells = cells_of(table, column).map(lambda cell: cell.removeprefix("__label__"))
+    return with_columns(table, {column: cells})
+
+
+def _heads_itself(table: Table) -> bool:
+    column, *others = table.columns
+    lone = table.form == "lines" and table.has_header and not others
+    return lone and (column.startswith("__label__") or column in cells_of(table, column).values)
+
+
 def read_file(path: str, asked: Asked, options: FileOptions) -> Table | Log:
     """The content of one file."""
     data, source = read_bytes(path), os.fsencode(path).decode("utf-8", "replace")
@@ -46,9 +55,12 @@ def read_file(path: str, asked: Asked, options: FileOptions) -> Table | Log:
 
     if (table := parse_large(data, parse)) is None:
         table = parse(data)
+    if options.get("header_row") is None and _heads_itself(table):
+        return read_file(path, asked, {**options, "header_row": 0})
     if len(table) < 2:
         raise InputError(f"{source} has fewer than two examples. Give one row for each.")
     table = with_columns(table, columns_of(table))
+    table = _lone_column(table) if table.form == "lines" and len(table.columns) == 1 else table
     return read_harness(table, asked) if is_harness(table, asked) else table
 
 # %% ../../../../nbs/data/user/predictions/sources.ipynb #95e556e0
@@ -68,7 +80,8 @@ def _parts(part: Part) -> list[Part]:
     table, asked = part.table, part.asked
     if table.form == "conll":
         return [read_conlleval(table, asked)]
-    return [unfold_sentences(each) for each in part_by_seed(Part(spread_lists(table), asked))]
+    seeds = part_by_seed(Part(spread_lists(table), asked))
+    return [group_words(unfold_sentences(each)) for each in seeds]
 
 
 def _source(
@@ -99,7 +112,8 @@ def _truth(file: Table | Log, tables: Sequence[Table], asked: Asked) -> Part:
     if file.form == "conll":
         label = asked.label or file.roles.get("tag")
         return Part(as_words(file), replace(asked, label=label, id=asked.id or ""))
-    return Part(file, replace(asked, label="1") if len(file.columns) == 1 else asked)
+    part = Part(file, replace(asked, label="1") if len(file.columns) == 1 else asked)
+    return group_words(unfold_sentences(part))
 
 
 def open_files(

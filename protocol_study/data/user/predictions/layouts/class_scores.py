@@ -13,6 +13,7 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax
 
 from ....formats.table import Table, listed, quoted
 from ..asked import Asked
@@ -124,6 +125,9 @@ def _as_run(
 ) -> Column:
     if len(classes) > 2 or len(coding.classes) > 2:
         said = coding.encode(Cells(list(classes), np.argmax(scores, axis=0).astype(np.int32)))
+        named = "logit" in name.casefold() and np.max(scores) > 1
+        if asked.metric == "auc" and (asked.logits or named or np.min(scores) < 0):
+            scores = list(np.exp(log_softmax(scores, axis=0)))  # with classes that no example has
         return Column(name, said, by_class=dict(zip(classes, scores, strict=True)))
     low, high = scores if coding.numbers[classes[1]] else scores[::-1]
     if asked.logits or min(low.min(), high.min()) < 0 or max(low.max(), high.max()) > 1:
