@@ -23,7 +23,11 @@ from .formats.delimited import read_delimited
 from .formats.format import File, Format
 from .formats.json_lists import has_json_lists, read_json_lists
 from .formats.label_folders import read_label_folders
-from .formats.label_lines import has_line_labels, read_line_labels
+from protocol_study.data.formats.label_lines import (
+    has_line_labels,
+    read_line_labels,
+    with_line_labels,
+)
 from .formats.label_studio import is_label_studio, read_label_studio
 from .formats.layouts import check_lines, check_table
 from .formats.markdown import is_markdown, read_markdown
@@ -207,6 +211,7 @@ def read_labelled_files(
     def tables() -> Iterator[Table]:
         read = [_read(path, expected, options, check=not text) for path in paths]
         check_options(read[-1].source, [table.form for table in read], options)
+        read = [with_line_labels(table, read) for table in read]
         classes = [table.classes or classes_beside(table) for table in read]
         for own in classes:
             table = with_names(read.pop(0), [*classes, own], class_names)

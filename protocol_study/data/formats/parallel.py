@@ -65,7 +65,8 @@ def _are_labels(labels: Sequence[str], texts: Sequence[str]) -> bool:
     if are_span_tags(" ".join(filled[:500]).split()):
         return True
     short = all(label.count(" ") < 5 for label in filled[:2000])
-    few = len(set(filled)) <= 0.6 * len(filled) or len(labels) == len(texts) < 20
+    codes = len(texts) < 20 or all(label.isascii() and " " not in label for label in filled)
+    few = len(set(filled)) <= 0.6 * len(filled) or (len(labels) == len(texts) and codes)
     return bool(filled) and short and few
 
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from .class_names import classes_beside, read_card
 from .format import File, suffix
 from .label_folders import PAPERS, TABLES, files_under, printable_name
+from .label_lines import with_line_labels
 from .limits import check_shape, check_size
 from .parallel import labels_file
 from .table import Table, listed, name_key, quoted
@@ -121,13 +122,13 @@ def _layout(folder: File) -> tuple[Parts, list[Path]]:
         texts = [path for path in texts if _role(path) or len(texts) == 1]
         found = texts or _data_files([path.relative_to(root) for path in files])
         _check_one_data_set(root, found)
-        _check_whole(root, found)
         for name, places in file_parts(list(map(str, found))).items() if found else ():
             role = _role(found[places[0]])
             alone = sum(_role(path) == role for path in found) == len(places)
             own = parts.setdefault(name if role_of(name) and not alone else role or "", [])
             own += [root / found[place] for place in places]
     taken = {path for paths in parts.values() for path in paths}
+    _check_whole(root, [path.relative_to(root) for path in sorted(taken)])
     return parts, [path for path in files if path not in taken]
 
 # %% ../../../nbs/data/formats/split_folders.ipynb #27429f2c
@@ -182,7 +183,8 @@ def read_splits(folder: File, read: Callable[[File], Table]) -> Table:
                 size := size + sum(sum(map(len, c)) for c in table.cells.values()), str(root)
             )
             check_shape(len(splits), len(table.columns), folder.source)
-    table = _stacked(tables, folder.source)
+    each = list(tables.values())
+    table = _stacked({n: with_line_labels(t, each) for n, t in tables.items()}, folder.source)
     counts = listed([f"{len(paths):,} for {name}" for name, paths in parts.items()])
     which = f"files by split: {counts}" if len(parts) > 1 else listed(list(tables))
     notes = [f"Read {which}.", *table.notes]

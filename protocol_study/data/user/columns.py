@@ -29,6 +29,7 @@ LABEL_NAMES = (
 
 # %% ../../../nbs/data/user/columns.ipynb #f94be4c0
 _SAMPLE = 2000
+_CLASS_NUMBER = re.compile(r"(label|class|category|intent|sentiment|emotion)(id|idx|index)")
 _PEOPLE = ("author", "user", "username", "reviewer", "customer")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?")
@@ -150,6 +151,7 @@ def find_label(table: Table, free: Sequence[str]) -> str | None:
         rivals = [column for column in others if times[column] > 1]
         for stricter in (lambda c: times[c] >= 2, lambda c: len(set(table.cells[c])) > 1):
             rivals = list(filter(stricter, rivals)) or rivals
+    rivals = rivals or [column for column in free if _CLASS_NUMBER.fullmatch(name_key(column))]
     if len(rivals) > 1:
         raise undecided(table, "label", rivals)
     return rivals[0] if rivals else None

@@ -20,7 +20,14 @@ from protocol_study.data.formats.layouts import (
     refuse,
     tags_as_labels,
 )
-from ..formats.table import Table, listed, name_key, name_places, quoted
+from protocol_study.data.formats.table import (
+    Table,
+    listed,
+    name_key,
+    name_places,
+    own_key,
+    quoted,
+)
 from protocol_study.data.user.columns import (
     LABEL_NAMES,
     TEXT_NAMES,
@@ -138,7 +145,8 @@ def join_shards(shards: Sequence[Labelled], source: str) -> Labelled:
 
 # %% ../../../nbs/data/user/labelled.ipynb #e9f97d48
 def _find_group(table: Table, free: Sequence[str]) -> str | None:
-    named = (c for key in ("group", "groups", "groupid") for c in free if name_key(c) == key)
+    key_of = own_key if table.form == "label-studio" else name_key  # which nests every column
+    named = (c for key in ("group", "groups", "groupid") for c in free if key_of(c) == key)
     return next((c for c in named if any(table.cells[c])), None)
 
 

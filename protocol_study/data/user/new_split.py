@@ -7,10 +7,9 @@ __all__ = ['assign_parts', 'Written', 'split_file']
 
 # %% ../../../nbs/data/user/new_split.ipynb #2b0e2282
 import os
-import re
 import tempfile
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,7 +27,7 @@ from ..splitting import PARTS
 from ..together import check_divisible, cut_together, find_units
 from .file_audit import audit_files
 from .labelled import Labelled, asked_texts
-from .subsets import Contents, subsets
+from .subsets import Contents, ending, subsets
 from ...toolkit.audit import Audit
 from ...toolkit.errors import InputError
 
@@ -54,23 +53,34 @@ def assign_parts(data: Labelled, shares: tuple[float, float], seeds: tuple[int, 
 
 def _rows_by_part(table: Table, data: Labelled, parts: Sequence[str]) -> dict[str, list[int]]:
     """The rows of `table`, of which those without a text follow their group."""
-    known = dict(zip(data.places, parts, strict=True))
+    known: dict[int | str, list[str]] = {}  # joined treebanks repeat their sentences' ids
+    for place, part in zip(reversed(data.places), reversed(parts), strict=True):
+        known.setdefault(place, []).append(part)
     groups = table.cells[data.chosen["group"]] if "group" in data.chosen else [""] * len(table)
-    pairs = list(zip(table.places, groups, strict=True))
-    homes = {group: known[place] for place, group in pairs if group and place in known}
-    placed = [known.get(place) or homes.get(group, "train") for place, group in pairs]
+    given = [known[place].pop() if known.get(place) else "" for place in table.places]
+    pairs = list(zip(given, groups, strict=True))
+    homes = {group: part for part, group in pairs if group and part}
+    placed = [part or homes.get(group, "train") for part, group in pairs]
     rows = {name: [row for row, part in enumerate(placed) if part == name] for name in PARTS}
     return {name: own for name, own in rows.items() if own}
 
 # %% ../../../nbs/data/user/new_split.ipynb #2189f8ba
-def _cells(table: Table, rows: Sequence[int]) -> Counter[frozenset[tuple[str, str]]]:
-    made_up = ("sentence", "document") if table.form in ("conll", "conllu") else ()
+def _made_up(table: Table) -> set[str]:
+    """The columns that the reader added, which tell where a row was."""
+    numbered = table.form in ("conll", "conllu") or (table.form == "splits" and table.tagged)
+    added = {"sentence", "document"} if numbered else set()
+    if split := table.roles.get("split"):
+        added |= {split, "list"} if table.form == "json-lists" else {split}
+    return added
+
+
+def _cells(table: Table, rows: Sequence[int], made_up: set[str]) -> Counter[frozenset[Any]]:
     columns = [(name, cells) for name, cells in table.cells.items() if name not in made_up]
     return Counter(frozenset((n, cells[r]) for n, cells in columns if cells[r]) for r in rows)
 
 
 def _holds(path: Path, table: Table, rows: Sequence[int], **options: Any) -> bool:
-    roles = options.pop("roles")
+    roles, made_up = options.pop("roles"), _made_up(table)
     stated = {"encoding": table.encoding} if table.encoding else {}
     headers: list[dict[str, Any]] = []
     if table.form in ("delimited", "xlsx"):
@@ -80,16 +90,14 @@ def _holds(path: Path, table: Table, rows: Sequence[int], **options: Any) -> boo
     for more in attempts:
         with suppress(InputError):
             again = as_sentences(read_table(path, **options | more), *roles)
-            if _cells(again, range(len(again))) == _cells(table, rows):
+            if _cells(again, range(len(again)), made_up) == _cells(table, rows, made_up):
                 return True
     return False
 
 # %% ../../../nbs/data/user/new_split.ipynb #36d84154
-def _name(part: str, path: Path) -> str:
-    """The name of `part`, with the extensions that tell the form of `path`."""
-    found = re.search(r"(?i)(\.\w+)??(\.(gz|bz2|xz))?$", path.name)
-    ending = found[0] if found and not path.is_dir() else ""
-    return part + re.sub(r"(?i)^\.(train|dev|valid|test|all)\w*", ".txt", ending)
+def _name(part: str, path: Path, table: Table) -> str:
+    """The name of `part`: a file like `path`, or a folder if it takes several."""
+    return part if path.is_dir() or table.form == "parallel" else part + ending(path)
 
 
 def _write(files: Mapping[Path, Contents], source: Path) -> None:
@@ -109,7 +117,10 @@ def _refuse_target(path: Path, out: Path) -> None:
         raise InputError(f"{out} is inside {path}, which is left as it is. Give another --out.")
     if path.is_fifo() or path.is_char_device():
         raise InputError(f"{path} is a pipe, and it is read more than once. Save it as a file.")
-    for target in (out / _name(part, path) for part in PARTS):
+
+
+def _refuse_existing(targets: Iterable[Path]) -> None:
+    for target in targets:
         if os.path.lexists(target):
             raise InputError(f"{target} already exists. Remove it, or give --out another folder.")
 
@@ -152,13 +163,15 @@ def split_file(
     expected = [*texts, *filter(None, (label, roles.get("group")))]
     named = next(iter(texts), None), label
     table = as_sentences(read_table(path, expected=expected, **options), *named)
+    _refuse_existing(out / _name(part, path, table) for part in PARTS)
     if table.tagged and roles.get("group") is None and len({*table.cells.get("document", ())}) > 9:
         roles = {**roles, "group": "document"}
     data = read_labelled(path, **roles, need_label=False, **options)
     if (data := data.whole or data).splits is not None:
+        later = ", and again when you read the parts: they keep that column"
         raise InputError(
             f"{data.source} is already divided by {quoted(data.chosen['split'])}. Use --split '' "
-            "to divide it anew, and again when you read the parts: they keep that column."
+            f"to divide it anew{'' if 'split' in table.roles else later}."
         )
     parts = assign_parts(data, shares, seeds)
     audit = audit_files([replace(data, splits=parts)])
@@ -169,7 +182,7 @@ def split_file(
         )
     rows = _rows_by_part(table, data, parts)
     file = File(data.source, path=path, expected=expected, **options)
-    names = [_name(part, path) for part in rows]
+    names = [_name(part, path, table) for part in rows]
     contents = dict(zip(names, subsets(file, table, list(rows.values())), strict=True))
     again = {**options, "sheet": None, "expected": expected, "roles": named}
     with tempfile.TemporaryDirectory() as scratch:

@@ -18,8 +18,10 @@ import numpy as np
 from ...data.cleaning import is_plain_english, says_more_than_letters
 from ...data.corpora import CORPORA
 from ...data.files import Folders
+from ...data.formats.single_quotes import SINGLE_QUOTED
 from ...data.together import load_units
 from ...data.tokens import load_tokens
+from ...data.user.text_columns import RivalTextsError
 from ..inputs import open_corpus, open_files
 from ..settings import Machine
 from .conditions import Settings, used_settings, without_unused
@@ -130,18 +132,32 @@ def _frozen_settings(study: Study, machine: Machine) -> set[str]:
     return {key for record in frozen_records(study, machine) for key in record["settings"]}
 
 # %% ../../../nbs/runs/spec/file_defaults.ipynb #513b2043
+def _older_ways(settings: Settings, base: Path) -> Iterator[dict[str, str]]:
+    """What may once have been assumed of the files of `settings`, and is no longer."""
+    try:
+        data = open_files(settings, base).files["train"]
+        columns = data.text_columns if len(data.text_columns) > 1 else ()
+    except InputError as error:
+        if not isinstance(error.__cause__, RivalTextsError):
+            raise
+        data, columns = None, error.__cause__.columns
+    ways = [] if settings.reading.text else [{"text": column} for column in columns]
+    yield from ways
+    if not settings.reading.quotes and (data is None or SINGLE_QUOTED in data.notes):
+        yield from (way | {"quotes": "standard"} for way in ({}, *ways))
+
+
 def _stored_reading(settings: Settings, study: Study, machine: Machine) -> Reading | None:
-    """How `settings` read its files, if that found one column of text where it now finds more."""
+    """How `settings` read its files, if trials were stored that assumed one of the older ways."""
     store = Store(machine.outputs)
-    columns = open_files(settings, study.folder).files["train"].text_columns
-    for column in columns if len(columns) > 1 and study.name in store.studies() else ():
-        reading = settings.reading.model_copy(update={"text": column})
+    for way in _older_ways(settings, study.folder) if study.name in store.studies() else ():
+        reading = settings.reading.model_copy(update=way)
         alone = settings.model_copy(update={"reading": reading})
         with suppress(InputError, OSError, ValueError):
             folder = corpus_identity(alone, False, machine.folders, study.folder)[0]
             for path in (store.root / "trials" / folder).glob("*/trial.json"):
                 stored = json.loads(path.read_bytes()).get("settings", {})
-                if not stored.get("reading", {}).get("text"):
+                if not any(map(stored.get("reading", {}).get, way)):
                     return reading
     return None
 
@@ -149,7 +165,7 @@ def _stored_reading(settings: Settings, study: Study, machine: Machine) -> Readi
 def _as_read_before(study: Study, machine: Machine) -> Study:
     conditions, known = dict(study.conditions), dict[object, Reading | None]()
     for name, each in study.conditions.items():
-        if each.settings.corpus not in CORPORA and not each.settings.reading.text:
+        if each.settings.corpus not in CORPORA:
             if (
                 files := tuple(each.settings.pick(*FILE_SETTINGS, "reading").values())
             ) not in known:
