@@ -62,7 +62,14 @@ def annotated_twice():
     return lines("in/min.json", [json.dumps(both)])
 
 
+def fasttext():
+    for name, rows in PIECES.items():
+        lines(f"in/{name}.txt", (f"__label__{label} {text}" for text, label in rows))
+    return "in"
+
+
 LAYOUTS = {
+    "fasttext": fasttext,
     "parquet": lambda: shards(pyarrow.parquet.write_table, "parquet"),
     "arrow": lambda: shards(pyarrow.feather.write_feather, "arrow"),
     "jsonl": lambda: shards(json_lines, "jsonl"),
@@ -92,6 +99,8 @@ def test_joined_treebanks_that_repeat_their_ids_are_split_as_audited(capsys):
         rows = [f"{i}\t{word}\t_\t{('NOUN', 'VERB')[i % 2]}" + "\t_" * 6 for i, word in words]
         return "\n".join([f"# sent_id = {n % 17}", *rows, ""])
 
-    assert command(capsys, "split", lines("a.conllu", map(block, range(50))), "--out", "out")[0] == 0
+    assert (
+        command(capsys, "split", lines("a.conllu", map(block, range(50))), "--out", "out")[0] == 0
+    )
     parts = read_labelled_files(sorted(Path("out").iterdir()), need_label=False)
     assert sum(map(len, parts)) == 50 and sum(len({*part.texts}) for part in parts) == 45

@@ -181,6 +181,31 @@ def test_a_study_that_read_one_column_unasked_keeps_its_trials(capsys, monkeypat
     assert plan_sweep("old.yaml").left() == [] and len(plan_sweep("new.yaml").left()) == 1
 
 
+@pytest.mark.parametrize(
+    ("newer", "quote", "header"),
+    [
+        ("formats.single_quotes._separator", "'", "text,label"),
+        ("user.labelled.refuse_second_text", "", "message,label,reply"),
+    ],
+)
+def test_a_study_of_a_file_that_is_now_read_otherwise_or_in_doubt_keeps_its_trials(
+    newer, quote, header, capsys, monkeypatch
+):
+    rows = [
+        (sentence(n), "ab"[n % 2], sentence(-n - 1))[: header.count(",") + 1] for n in range(40)
+    ]
+    lines = (
+        ",".join(f"{quote}{cell}{quote}" for cell in row) for row in [header.split(","), *rows]
+    )
+    Path("a.csv").write_text("\n".join(lines))
+    Path("old.yaml").write_text("seeds: [1]\nconditions: {a: {model: tfidf-svc, corpus: a.csv}}")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(f"protocol_study.data.{newer}", lambda *_: None)
+        assert command(capsys, "run", "old.yaml")[0] == 0
+    Path("a.csv").touch()
+    assert plan_sweep("old.yaml").left() == []
+
+
 VECTORISED = """
 import keras
 

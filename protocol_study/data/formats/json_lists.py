@@ -13,6 +13,7 @@ from typing import Any
 
 from .format import File
 from .header import familiar_names, gather_rows, table_from_rows
+from .limits import MAX_SPLITS
 from protocol_study.data.formats.records import (
     document,
     inner_records,
@@ -21,7 +22,7 @@ from protocol_study.data.formats.records import (
     values,
 )
 from .table import Table, cell_text, listed, quoted
-from ..user.parts import role_of, words
+from ..user.parts import role_of, roles_of, words
 from ...toolkit.errors import InputError
 
 # %% ../../../nbs/data/formats/json_lists.ipynb #4e30a8b4
@@ -48,14 +49,27 @@ def _qualifier(key: str) -> str:
     return "_".join(word for word in words(key) if not role_of(word))
 
 
+def _beside_training(value: Mapping[str, Any]) -> dict[str, Any]:
+    """Lists of rows of which one is for training, though the others' names may tell nothing."""
+    lists = {k: v for k, v in value.items() if isinstance(v, list) and v}
+    texts = {k: v for k, v in lists.items() if sum(" " in str(one) for one in v) > len(v) / 2}
+    kinds = {type(rows[0]) for rows in texts.values()}
+    few = len(texts) <= (3 if str in kinds else MAX_SPLITS)
+    roles = roles_of(list(texts))
+    alone = roles.count("train") == 1 < len(roles) and not familiar_names(list(texts))
+    return texts if alone and few and len(kinds) == 1 else {}
+
+
 def _splits(value: Any) -> dict[str, Any]:
     """The entries of `value`, or of an object inside it, that are named as splits."""
     if not isinstance(value, dict):
         return {}
     parts = {k: v for k, v in value.items() if isinstance(v, list | dict) and role_of(k)}
-    if len(set(map(role_of, parts))) < 2 or any(re.search(r"\d\d", key) for key in parts):
+    numbered = [part for key, part in parts.items() if re.search(r"\d\d", key)]
+    lists = len(parts) <= MAX_SPLITS and all(type(p) is list and len(p) > 3 for p in numbered)
+    if len(set(map(role_of, parts))) < 2 or (numbered and not lists):  # `train_017` may be an id
         inner = [part for part in value.values() if isinstance(part, dict)]
-        return _splits(inner[0]) if len(inner) == 1 else {}  # `train_017` would be a record's id
+        return _beside_training(value) or (_splits(inner[0]) if len(inner) == 1 else {})
     columns: dict[str, Record] = {}
     for key, part in parts.items():
         columns.setdefault(role_of(key) or key, {})[_qualifier(key)] = part
@@ -132,7 +146,8 @@ def read_json_lists(file: File) -> Table:
     value = file.once(document)
     if parts := _splits(value):
         table = _read_splits(parts, file.source)
-        if others := [quoted(k) for k in value if type(value[k]) is list and not role_of(k)]:
+        unread = (key for key in value if key not in parts and not role_of(key))
+        if others := [quoted(key) for key in unread if type(value[key]) is list]:
             note = f"Left out {listed(others)}, which names no split."
             return replace(table, notes=(*table.notes, note))
         return table

@@ -28,6 +28,7 @@ from ...toolkit.errors import InputError
 _FOR_TEXTS = {*" ".join(TEXT_NAMES).split(), "x", "data", "seq", "in", "input", "inputs", "src"}
 _FOR_TEXTS |= {"source", "words", "sents", "tweets", "reviews", "docs", "questions", "utterances"}
 _FOR_LABELS = {*" ".join(LABEL_NAMES).split(), "targets", "tgt", "classes", "intents", "lbl", "cat"}
+_FOR_LABELS |= {"lab", "sentiments", "categories", "topics", "emotions"}
 _FOR_TAGS = {"tags", "tag", "out", "slots"}
 _ENDINGS = {"txt", "csv", "tsv", "gz", "bz", "xz"}
 _TABLES = (".csv", ".tsv")

@@ -32,6 +32,7 @@ _DESCRIPTIONS = re.compile(r"dataset_(dict|infos?)\.json|state\.json|mapping\.tx
 _NO_DATA = {".py", ".sh", ".ipynb", ".lock", ".yaml", ".yml", ".png", ".zip", ".npy", ".pkl"}
 _ASIDE = {"unsupervised", "unsup", "unlabeled", "unlabelled", "submission", "predictions", "preds"}
 _SHARD = re.compile(r"(?i)[-_.]?(\d+[-_]of[-_]\d+.*|(part|shard|chunk)[-_.]?\d.*)|^\d+\..*")
+_HUB_SHARD = re.compile(r"-\d{5}-of-\d{5}")
 
 
 def _by_card(root: Path, files: Sequence[Path]) -> Parts:
@@ -59,7 +60,7 @@ def _role(path: Path) -> str | None:
 def _data_files(files: Sequence[Path]) -> list[Path]:
     """Those of `files`, which are relative to the folder, that hold splits or shards."""
     files = [path for path in files if _ASIDE.isdisjoint(words(path.as_posix()))]
-    tables = [path for path in files if suffix(path.name) in TABLES]
+    tables = [path for path in files if suffix(path.name) in TABLES or _HUB_SHARD.search(path.name)]
     crowd = Counter(path.parent for path in files)
     named = [
         path
@@ -68,7 +69,10 @@ def _data_files(files: Sequence[Path]) -> list[Path]:
     ]
     named = named if len(named) <= 20 else []
     texts = {path for path in files if path.parent.name} - {*named, *tables}
-    for found in ([path for path in tables if _role(path)], named):
+    told = [path for path in tables if _role(path)]
+    known = set(map(_role, told))  # a split that only a text file holds is not left out
+    told += [p for p in named if told and suffix(p.name) == ".txt" and _role(p) not in known]
+    for found in (told, named):
         roles = set(map(_role, found))
         whole = "train" in roles and len(roles) > 1
         if found and len(texts) < len(found) and (whole or found[0] in tables):

@@ -66,3 +66,28 @@ def test_a_readme_that_lists_the_splits_does_not_excuse_a_missing_shard():
         save(name, [(sentence(n), "ab"[n % 2]) for n in range(6)], ["text", "label"])
     with pytest.raises(InputError, match="1 of the 2 files train-"):
         read_labelled(".")
+
+
+@pytest.mark.parametrize("keys", [("train_80", "test_20"), ("tr", "te"), ("train", "unseen")])
+@pytest.mark.parametrize("row", [lambda text, label: text, lambda *pair: pair])
+def test_lists_for_splits_are_not_taken_for_classes(keys, row):
+    rows = [row(sentence(n), "ab"[n % 2]) for n in range(50)]
+    data = read_labelled(
+        write("a.json", [json.dumps(dict(zip(keys, (rows[:40], rows[35:]), strict=True)))]),
+        need_label=False,
+    )
+    [leak] = [found for found in audit_files([data]).findings if found.severity == "error"]
+    assert leak.code == "split-overlap" and len(leak.details["rows"]) == 5
+
+
+def test_a_train_among_other_vehicles_is_a_class():
+    kinds = ("train", "bus", "ferry", "plane")
+    lists = {kind: [f"book a {kind} at {h}" for h in range(n + 2)] for n, kind in enumerate(kinds)}
+    assert {*read_labelled(write("a.json", [json.dumps(lists)])).labels} == {*kinds}
+
+
+def test_a_test_split_in_another_form_is_not_left_out_of_a_folder():
+    save("train.csv", ROWS, ["text", "label"])
+    write("test.txt", (text for text, _ in ROWS[:10]))
+    with pytest.raises(InputError, match="Name the files themselves"):
+        read_labelled(".", need_label=False)
