@@ -125,10 +125,12 @@ def fit_baseline(
     ngrams: int | None = None,
     class_weights: str = "none",
     tune_by: Criterion = ACCURACY,
+    **counting: Any,
 ) -> Fit:
     """Fit on `texts["train"]` and score the other parts. The test labels are never read."""
     make_counter, make_classifier = BASELINES[name]
-    counter = make_counter().set_params(**({"ngram_range": (1, ngrams)} if ngrams else {}))
+    counting |= {"ngram_range": (1, ngrams)} if ngrams else {}
+    counter = make_counter().set_params(**counting)
     try:
         x = counter.fit_transform(texts["train"])
     except ValueError as error:

@@ -76,8 +76,8 @@ def classifiers(
     entries = {}
     for name in dict.fromkeys([*names, *asked]):
         own = {key: value for key, value in MODELS[name].defaults.items() if key == "cleaning"}
-        if name == "char-svc" and sum(map(len, texts)) > MANY_CHARACTERS:
-            own["ngrams"] = 3
+        if name == "char-svc":
+            own |= {"ngrams": 3} if sum(map(len, texts)) > MANY_CHARACTERS else {"word_pairs": True}
         if is_pretrained(name):
             encoder = changes.get("encoder") or encoder_for(texts)
             if is_hub_name(encoder):

@@ -170,10 +170,12 @@ def characters(
     tune_by: TuneBy,
     C: Positive = 1.0,
     ngrams: Ngrams = 5,
+    word_pairs: bool = False,
     class_weights: ClassWeights = "none",
 ) -> Fit:
     tuning = {"tune_c": tune_c, "tune_by": tune_by, "C": C}
-    fit = _fit_linear(job, texts, ngrams=ngrams, class_weights=class_weights, **tuning)
+    counting = {"ngrams": ngrams, "word_pairs": word_pairs}
+    fit = _fit_linear(job, texts, class_weights=class_weights, **counting, **tuning)
     fit.details["input"] = "prose"
     return fit
 
