@@ -74,7 +74,7 @@ class Cells(Sequence[str]):
 
     def again(self) -> NDArray[np.bool_]:
         """For each row, whether an earlier one has its value."""
-        return np.diff(np.maximum.accumulate(self.codes), prepend=-1) == 0
+        return np.asarray(np.diff(np.maximum.accumulate(self.codes), prepend=-1) == 0)
 
     def take(self, rows: Rows) -> "Cells":
         """The column of these `rows`."""
