@@ -86,7 +86,7 @@ def draw_task(task: Task, rng: np.random.Generator) -> tuple[Any, list[NDArray[A
         hard = 0.5**0.5 * shared + 0.35**0.5 * clustered() + 0.15**0.5 * luck
         if task.metric == "auc":
             said = 2 * skill * (y[:, None] == (np.arange(task.classes) if many else 1)) - hard
-            said = said if many else said[..., 0]
+            said = special.expit(said) if many else said[..., 0]  # each class's own, not logits
         elif task.metric in ("mean", "median as a function"):
             said = np.exp(skill - hard)[..., 0] / 10
         elif task.metric == "span-f1":

@@ -10,6 +10,7 @@ from sklearn import metrics as sklearn
 from protocol_study.significance import compare
 from protocol_study.toolkit.stats.measures.counts import Run
 from protocol_study.toolkit.stats.metrics import METRICS
+from protocol_study.toolkit.stats.tasks import Task, draw_task, true_score
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -85,3 +86,9 @@ def test_a_comparison_holds_the_mean_over_seeds(name):
     expected = [np.mean([OUTSIDE[name](y, run) for run in side]) for side in (a, b)]
     assert result.scores == pytest.approx(expected)
     assert result.accuracies == pytest.approx([np.mean(a == y), np.mean(b == y)])
+
+
+def test_simulated_scores_by_class_have_the_area_that_calibration_expects():
+    task = Task("auc", (1,), skills=(0.7,), examples=20_000, classes=5)
+    y, [runs], _ = draw_task(task, np.random.default_rng(0))
+    assert METRICS["auc"].score(y, runs[0]) == pytest.approx(true_score(task, 0), abs=0.008)
