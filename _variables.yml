@@ -463,6 +463,55 @@
     "trials": "2,004"
   "compare":
     "cpu_seconds:num3": "0.016"
+  "compare-files":
+    "large":
+      "command":
+        "cpu_seconds:num1": "11.3"
+        "mib:num0": "1,370"
+      "pandas_and_arrays":
+        "cpu_seconds:num1": "9.0"
+    "long_answer_mib:num0": "79"
+    "short_answer_mib:num0": "78"
+    "usual":
+      "command":
+        "cpu_seconds:num1": "1.9"
+        "mib:num0": "261"
+      "pandas_and_arrays":
+        "cpu_seconds:num1": "0.7"
+  "growth":
+    "classes": "1,000"
+    "results":
+      "rows50000":
+        "audit_splits":
+          "cpu_seconds:num1": "8.3"
+          "mib": "396"
+        "predict":
+          "cpu_seconds:num1": "8.4"
+          "mib": "288"
+      "rows500000":
+        "audit_splits":
+          "cpu_seconds:num1": "90.8"
+          "mib": "3,267"
+        "predict":
+          "cpu_seconds:num1": "45.7"
+          "mib": "685"
+  "masking-audit":
+    "mask_dropped":
+      "forward_passes:num1": "6.7"
+    "sound":
+      "forward_passes:num1": "6.2"
+    "texts": "256"
+  "metrics":
+    "bootstrap":
+      "cpu_seconds:num0": "146"
+    "compare":
+      "cpu_seconds:num2": "0.12"
+      "peak_mb:num0": "7"
+    "hardware":
+      "processor": "AMD EPYC"
+    "tenfold":
+      "cpu_seconds:num2": "0.78"
+      "peak_mb:num0": "75"
   "own-data":
     "results":
       "rows50000":

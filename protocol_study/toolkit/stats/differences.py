@@ -58,6 +58,7 @@ class Differences(Shown):
     def headline(self) -> str:
         a, b = self.names
         said = f"{a} does better than {b} on {self.gained:,} examples, and worse on {self.lost:,}."
+        said += " A small gap counts there as much as a large one."
         if not self.classes:
             return said
         clear = sum(gap.p_adjusted < 0.05 for gap in self.classes)
