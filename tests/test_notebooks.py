@@ -26,3 +26,9 @@ def test_a_notebook_says_why_it_exists_and_has_an_example_that_asserts(notebook)
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     examples = [source for source in code if not NOT_AN_EXAMPLE.search(source)]
     assert any(map(ASSERTION.search, examples)), "Add an example that asserts."
+
+
+def test_each_possessive_group_ends_as_python_3_11_2_needs():
+    sources = (path.read_text("utf-8") for path in ROOT.glob("protocol_study/**/*.py"))
+    endings = {end for source in sources for end in re.findall(r"(.{5})\)[*+?]\+", source)}
+    assert endings == {"|(?!)"}

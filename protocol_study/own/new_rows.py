@@ -31,7 +31,9 @@ from ..toolkit.errors import InputError
 
 # %% ../../nbs/own/new_rows.ipynb #ce031e6c
 _TABLE_NAME = re.compile(r"(?i)\.([ctp]sv|tab|json|jsonl|ndjson|conllu)(\.(gz|bz2|xz))?$")
-_OTHER_FORM = re.compile(r'(\[\s*)?\{\s*"|__label__|"?sep=|```|(#.*\n)*+1(-\d+)?(\t[^\t\n]*){9}')
+_OTHER_FORM = re.compile(
+    r'(\[\s*)?\{\s*"|__label__|"?sep=|```|(?:#.*\n|(?!))*+1(-\d+)?(\t[^\t\n]*){9}'
+)
 
 
 def is_prose(text: str, source: str, expected: Sequence[str] = ()) -> bool:

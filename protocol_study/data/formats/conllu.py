@@ -96,7 +96,7 @@ def parse_conllu(text: str, source: str) -> list[Sentence]:
     return sentences
 
 # %% ../../../nbs/data/formats/conllu.ipynb #b41ffb8a
-_FIRST_WORD = re.compile(r"\s*(#.*\n)*+1(-\d+)?(\t[^\t\n]*){9}\n")
+_FIRST_WORD = re.compile(r"\s*(?:#.*\n|(?!))*+1(-\d+)?(\t[^\t\n]*){9}\n")
 
 
 def is_treebank(file: File) -> bool:

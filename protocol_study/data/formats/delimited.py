@@ -145,7 +145,7 @@ def _mended(text: str, separator: str) -> str:
     title = text[: text.rfind("\n", 0, max(text.find(separator), 0)) + 1]
     if all(line.count('"') % 2 == 0 for line in lines(title)):
         text = title.replace('"', "'") + text[len(title) :]
-    return re.sub(rf'(?m)((?:^|{mark}) *"(?:[^"]++|"")*+") *(?={mark}|$)', r"\1", text)
+    return re.sub(rf'(?m)((?:^|{mark}) *"(?:[^"]++|""|(?!))*+") *(?={mark}|$)', r"\1", text)
 
 # %% ../../../nbs/data/formats/delimited.ipynb #02391441
 def _readings(text: str, separator: str) -> Iterator[tuple[str, str]]:

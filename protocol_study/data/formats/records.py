@@ -77,7 +77,7 @@ def table_from_records(
     return Table(source, form, cells, places, unit, notes=notes, lists=joined, phrase_lists=phrases)
 
 # %% ../../../nbs/data/formats/records.ipynb #c41677ff
-_GAP = re.compile(r"(?:[\s,]+|(?:#|//).*)*+")  # commas and comments may stand between values
+_GAP = re.compile(r"(?:[\s,]+|(?:#|//).*|(?!))*+")  # commas and comments may stand between values
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -153,7 +153,7 @@ def _objects(
         yield place, value
 
 # %% ../../../nbs/data/formats/records.ipynb #0328aa4f
-_START = re.compile(r'\s*((\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*\[\s*")')
+_START = re.compile(r'\s*((\[\s*)?\{\s*"(?:[^"\\\n]|\\.|(?!))*+"\s*:|\[\s*\[\s*")')
 
 
 def is_json(file: File) -> bool:

@@ -24,11 +24,10 @@ _NO_SEPARATOR = "\x1f"
 def _cell(separator: str) -> re.Pattern[str]:
     mark = re.escape(separator)
     end = rf" *(?={mark}|$)"
-    strict = r"(?:[^'\\]++|''|\\.)*+"
-    bare = rf"(?:[^'\n]++|(?<!{mark})(?<!{mark} )'(?!{end}))*+"
-    return re.compile(
-        rf"""(?ms)(?:^|(?<={mark})) *+(?:"(?:[^"]++|"")*+"|'(?P<inner>{strict}|{bare})'){end}"""
-    )
+    strict = r"(?:[^'\\]++|''|\\.|(?!))*+"
+    bare = rf"(?:[^'\n]++|(?<!{mark})(?<!{mark} )'(?!{end})|(?!))*+"
+    double = r'"(?:[^"]++|""|(?!))*+"'
+    return re.compile(rf"(?ms)(?:^|(?<={mark})) *+(?:{double}|'(?P<inner>{strict}|{bare})'){end}")
 
 
 def _requoted(text: str, separator: str) -> str:

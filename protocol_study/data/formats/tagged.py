@@ -90,7 +90,7 @@ def _gathered(table: Table, roles: dict[str, str]) -> Table:
     )
 
 # %% ../../../nbs/data/formats/tagged.ipynb #5d7a972b
-_ITEM = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([^\s,]+)""")
+_ITEM = re.compile(r"""'((?:[^'\\]|\\.|(?!))*+)'|"((?:[^"\\]|\\.|(?!))*+)"|([^\s,]+)""")
 
 
 def _unbracketed(column: list[str]) -> list[str]:

@@ -79,7 +79,7 @@ def _is_plain(data: bytes, separator: str) -> bool:
     if not data.isascii() and data.find("\ufeff".encode(), 1) > 0:
         return False
     inside = rf"[^{re.escape(separator)}\n]"
-    quoted = rf'(?:[^"]*+(?<!{inside})"(?:[^"\n]++|"")*+"(?!{inside}))*+[^"]*+'
+    quoted = rf'(?:[^"]*+(?<!{inside})"(?:[^"\n]++|""|(?!))*+"(?!{inside})|(?!))*+[^"]*+'
     return b'"' not in data or bool(re.compile(quoted.encode()).fullmatch(data, data.find(b"\n")))
 
 

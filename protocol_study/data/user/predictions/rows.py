@@ -54,7 +54,7 @@ def is_key(cells: Cells) -> bool:
 
 # %% ../../../../nbs/data/user/predictions/rows.ipynb #b0903a07
 _TIDY = re.compile(
-    r"(?:(?![+-]|\d++[.,]|\d++[eE][+-])[!-~]++\0)*+"
+    r"(?:(?![+-]|\d++[.,]|\d++[eE][+-])[!-~]++\0|(?!))*+"
 )  # ids that `tidy` would leave as they are
 
 
