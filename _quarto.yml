@@ -24,6 +24,7 @@ project:
     - nbs/toolkit/profiler.ipynb
     - nbs/toolkit/stats/variance.ipynb
     - nbs/toolkit/calibration.ipynb
+    - nbs/toolkit/tasks.ipynb
     - docs/*.qmd
     - outputs/*/report.md
 
@@ -119,6 +120,7 @@ website:
           - nbs/toolkit/profiler.ipynb
           - nbs/toolkit/stats/variance.ipynb
           - nbs/toolkit/calibration.ipynb
+          - nbs/toolkit/tasks.ipynb
 
 format:
   html:

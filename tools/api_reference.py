@@ -60,6 +60,7 @@ MODULES: dict[str, tuple[str, tuple[str, ...]]] = {
         "../nbs/toolkit/calibration.ipynb",
         ("World", "calibrate", "draw_results"),
     ),
+    "toolkit.tasks": ("../nbs/toolkit/tasks.ipynb", ("Task", "draw_task")),
 }
 # The public names that have no docstring of ours.
 VALUES = {

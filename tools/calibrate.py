@@ -20,7 +20,7 @@ from protocol_study.toolkit.calibration import (
     calibrate_ranking,
     count_claims,
 )
-from protocol_study.toolkit.stats.tasks import FUNCTIONS, Task
+from protocol_study.toolkit.tasks import FUNCTIONS, Task
 
 OUTPUT = Path(__file__).parent.parent / "outputs" / "measurements" / "calibration.json"
 NOISY = 0.25  # one method's skewed seeds carry the noise: the hardest case, so measured for longer

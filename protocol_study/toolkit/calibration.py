@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from ..significance import Comparison, Ranking, compare, compare_unpaired, rank
-from .stats.tasks import Task, draw_task, true_score
+from .tasks import Task, draw_task, true_score
 
 # %% ../../nbs/toolkit/calibration.ipynb #b9387bc5
 @dataclass(frozen=True)

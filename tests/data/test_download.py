@@ -152,7 +152,8 @@ def test_imdb_is_downloaded_and_read_in_its_declared_order(serve, folders, monke
 def test_an_unpacked_imdb_reads_the_same(folders, tmp_path):
     (folders.data / sources.IMDB.name).write_bytes(imdb_archive())
     with tarfile.open(folders.data / sources.IMDB.name) as archive:
-        archive.extractall(tmp_path / "unpacked", filter="data")
+        archive.extraction_filter = lambda member, path: member  # we made it
+        archive.extractall(tmp_path / "unpacked")
     assert sources.read_imdb(replace(folders, data=tmp_path / "unpacked")) == sources.read_imdb(
         folders
     )

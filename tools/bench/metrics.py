@@ -18,7 +18,7 @@ from protocol_study.data.files import write_json
 from protocol_study.runs.settings import load_machine
 from protocol_study.runs.store import Store
 from protocol_study.significance import compare
-from protocol_study.toolkit.stats.tasks import Task, draw_task
+from protocol_study.toolkit.tasks import Task, draw_task
 
 EXAMPLES, DRAWS = 10_000, 1_000
 

@@ -67,6 +67,7 @@ def test_one_entry_gives_a_model_whose_new_setting_reaches_it(contributed):
     assert min(contributed["cost"]) > 0
 
 
+@pytest.mark.slow
 def test_a_trainer_s_own_default_names_its_trials(contributed):
     hashes = contributed["hashes"]
     assert hashes["plain"] == hashes["stated"] and len(set(hashes.values())) == 3
@@ -130,10 +131,12 @@ def test_one_entry_gives_a_pipeline_that_is_kept_and_repeats_its_scores(pipeline
     assert np.allclose(Predictor(pipelines / name).scores(texts), scores)
 
 
+@pytest.mark.slow
 def test_a_pipeline_s_new_setting_reaches_it(pipelines):
     assert [Predictor(pipelines / name).model[-1].alpha for name in ("plain", "smooth")] == [1, 9]
 
 
+@pytest.mark.slow
 def test_a_built_in_pipeline_with_code_says_why_it_was_not_kept(pipelines):
     assert not (pipelines / "with-code" / "model.pkl").exists()
     with pytest.raises(InputError, match="could not be kept.*scikit-learn's parts"):

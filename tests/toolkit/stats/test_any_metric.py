@@ -15,7 +15,7 @@ from protocol_study.toolkit.calibration import calibrate_metric
 from protocol_study.toolkit.errors import InputError
 from protocol_study.toolkit.stats.measures.counts import macro_f1
 from protocol_study.toolkit.stats.metrics import METRICS
-from protocol_study.toolkit.stats.tasks import FUNCTIONS, Task, draw_task, true_score
+from protocol_study.toolkit.tasks import FUNCTIONS, Task, draw_task, true_score
 
 CALIBRATION = Path(__file__).parents[3] / "outputs" / "measurements" / "calibration.json"
 

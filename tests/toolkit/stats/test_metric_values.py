@@ -10,7 +10,7 @@ from sklearn import metrics as sklearn
 from protocol_study.significance import compare
 from protocol_study.toolkit.stats.measures.counts import Run
 from protocol_study.toolkit.stats.metrics import METRICS
-from protocol_study.toolkit.stats.tasks import Task, draw_task, true_score
+from protocol_study.toolkit.tasks import Task, draw_task, true_score
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)

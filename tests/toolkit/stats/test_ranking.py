@@ -14,7 +14,7 @@ from statsmodels.stats.proportion import proportion_confint
 from protocol_study.significance import compare, rank
 from protocol_study.toolkit.calibration import calibrate_ranking
 from protocol_study.toolkit.errors import InputError
-from protocol_study.toolkit.stats.tasks import Task, draw_task
+from protocol_study.toolkit.tasks import Task, draw_task
 
 CALIBRATION = Path(__file__).parents[3] / "outputs" / "measurements" / "calibration.json"
 TASK = Task("macro-f1", (5, 5, 1, 5), (0.2, 1.5, 0.8, 1.5), 0.01, classes=4)
