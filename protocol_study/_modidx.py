@@ -5528,6 +5528,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                          'protocol_study/toolkit/stats/designs.py'),
                                                       'protocol_study.toolkit.stats.designs._refuse_swapped': ( 'toolkit/stats/designs.html#_refuse_swapped',
                                                                                                                 'protocol_study/toolkit/stats/designs.py'),
+                                                      'protocol_study.toolkit.stats.designs._right_in_a_group': ( 'toolkit/stats/designs.html#_right_in_a_group',
+                                                                                                                  'protocol_study/toolkit/stats/designs.py'),
                                                       'protocol_study.toolkit.stats.designs.check_direction': ( 'toolkit/stats/designs.html#check_direction',
                                                                                                                 'protocol_study/toolkit/stats/designs.py'),
                                                       'protocol_study.toolkit.stats.designs.check_labelled': ( 'toolkit/stats/designs.html#check_labelled',

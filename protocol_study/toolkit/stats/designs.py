@@ -129,10 +129,18 @@ def check_labelled(*sides: Side) -> None:
                 )
 
 # %% ../../../nbs/toolkit/stats/designs.ipynb #e17c94f5
+def _right_in_a_group(side: Side, pair: tuple[Any, Any]) -> bool:
+    y, run, keys = side.labels[0], side.predictions[0], side.keys[0]
+    traded = np.select([run == pair[0], run == pair[1]], pair[::-1], run)
+    names, sizes = np.unique(keys, return_counts=True)
+    groups = (keys == name for name in names[sizes > 10])
+    return any(swapped_classes(traded[None, rows], y[rows]) == pair for rows in groups)
+
+
 def _refuse_swapped(side: Side) -> None:
     runs = zip(side.predictions, side.labels, strict=True)
     pairs = (swapped_classes(run[None], y) for run, y in runs)
-    if (pair := next(pairs)) and all(pairs):
+    if (pair := next(pairs)) and all(pairs) and not _right_in_a_group(side, pair):
         raise InputError(
             f"{side.name} has its classes in another order: it mostly says {pair[1]!r} for "
             f"{pair[0]!r}, and so on round. Name them as the true labels do or, if it is that "

@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 
 from protocol_study.significance import compare
 from protocol_study.toolkit.calibration import World, count_claims
+from protocol_study.toolkit.errors import InputError
 
 CALIBRATION = Path(__file__).parents[3] / "outputs" / "measurements" / "calibration.json"
 Y = np.random.default_rng(0).integers(3, size=3_000)
@@ -83,3 +84,12 @@ def test_the_stored_rates_of_claims_hold():
     assert max(row["method_ahead"] for row in equal) <= 0.05
     assert min(row["equal"] for name, row in rows.items() if name.startswith("equal")) >= 0.95
     assert rows["20 points apart, 10 seeds"]["method_ahead"] >= 0.95
+
+
+def test_a_method_that_fails_whole_groups_has_not_swapped_its_classes():
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(5), 100)
+    y = rng.integers(2, size=500)
+    good = np.where(rng.random(500) < 0.9, y, 1 - y)
+    assert compare(y, good, np.where(groups < 4, 1 - y, good), groups=groups).verdict == "better"
+    with pytest.raises(InputError, match="another order"):
+        compare(y, good, 1 - good, groups=groups)
