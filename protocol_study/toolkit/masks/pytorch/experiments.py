@@ -89,7 +89,9 @@ def _other_shapes(few: Batch) -> Iterator[tuple[Batch, Batch]]:
         (few, few.take(first).widened(3)),
         (shorter, shorter.trimmed().take(first)),
     ]:
-        if after.real(0).shape[1] not in (1, few.real(0).shape[1]):
+        widths = few.real(0).shape[1], after.real(0).shape[1]
+        rows = len(few) + 1, 2  # with the full row; equal widths would make the two axes look alike
+        if widths[1] not in (1, widths[0]) and widths != rows:
             yield before, after
 
 
