@@ -18,7 +18,7 @@ export JUPYTER_PREFER_ENV_PATH := 1
 
 .DEFAULT_GOAL := help
 .PHONY: help setup study site lab test test-slow lint export refresh lock bench profiler keras-table \
-	reproduce dist dist-test bench-commands setup-torch test-torch
+	reproduce dist dist-test bench-commands setup-torch test-torch test-notebooks
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1: \2/p' Makefile
@@ -41,9 +41,12 @@ reproduce: $(READY) ## Repeat every published study into reproduced/, and compar
 lab: $(READY) ## Open the notebooks in Jupyter
 	$(BIN)/jupyter lab nbs
 
-test: lint ## Check the code, run every notebook and the quick tests
-	$(BIN)/nbdev_test
+test: $(READY) ## Check the code, run every notebook and the quick tests
+	@$(MAKE) --no-print-directory -j2 lint test-notebooks
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow and not torch"
+
+test-notebooks: $(READY) ## Run every notebook
+	$(BIN)/nbdev_test
 
 test-slow: $(READY) ## Run the tests that need full corpora, many processes or over two seconds
 	$(BIN)/pytest -n auto --maxprocesses 2 --dist loadgroup -m "slow and not torch"
