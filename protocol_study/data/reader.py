@@ -107,6 +107,7 @@ _UNREAD = {
     rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it, and name the file or folder inside",
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it, or compress it with gzip",
     rb"%PDF-": "a PDF document. Put its texts in a table, and save that as CSV",
+    rb"\x93NUMPY": "a NumPy array. Save it as CSV with a header, or pass it to the Python function",
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Run `git lfs pull`",
     rb"(?i)\s*<(!doctype html|html[ >]|\?xml )": "a web page or XML. Save its table as CSV",
 }

@@ -511,3 +511,9 @@ def test_the_size_limit_counts_unpacked_bytes(save, monkeypatch, form):
 def test_a_text_may_be_longer_than_the_csv_modules_own_limit(save):
     text = "long, " * 50_000 + "text"
     assert read_labelled(save(delimited([HEADER, (text, "a")]))).texts == [text]
+
+
+def test_a_numpy_array_is_named_in_its_refusal(tmp_path):
+    (path := tmp_path / "answers.npy").write_bytes(b"\x93NUMPY\x01\x00v\x00{'descr': '<i8'}")
+    with pytest.raises(InputError, match="is a NumPy array"):
+        read_labelled(path)
