@@ -162,7 +162,7 @@ def settle_marks(sides: Sequence[Side], marks: bool | None) -> list[Side]:
         if not all(map(is_binary, side.predictions)):
             raise InputError(f"{side.name} holds more than marks. Give 1 if right and 0 if wrong.")
     return [
-        Side(s.name, [np.ones(len(y), int) for y in s.labels], s.predictions, s.keys) for s in sides
+        replace(s, labels=[np.ones(len(y), int) for y in s.labels], class_names=()) for s in sides
     ]
 
 
@@ -183,7 +183,7 @@ def _decoded(side: Side) -> Side:
         return side
     names = np.array(side.class_names)
     said = [names[run] if run.dtype.kind in "iu" else run for run in side.predictions]
-    return Side(side.name, [names[y] for y in side.labels], said, side.keys)
+    return replace(side, labels=[names[y] for y in side.labels], predictions=said, class_names=())
 
 
 def check_sides(

@@ -380,3 +380,11 @@ def test_a_log_that_is_not_whole_is_refused(run):
     Path("a.eval").write_bytes(Path("a.eval").read_bytes()[:-50])
     with pytest.raises(InputError, match="Copy it again"):
         run("a.eval", b)
+
+
+def test_epochs_that_differ_in_their_means_are_still_not_seeds(run):
+    epochs = np.array([np.arange(N) < share * N for share in (0.3, 0.6, 0.9)], int)
+    report = run(as_json("a.json", inspect_log(epochs)), as_json("b.json", inspect_log(OTHER)))
+    gaps = epochs.mean(axis=0) - OTHER
+    assert report["standard_error"] == pytest.approx(gaps.std(ddof=1) / N**0.5, rel=0.05)
+    assert report["degrees_of_freedom"] > N / 2
