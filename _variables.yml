@@ -131,7 +131,7 @@
   "macro-f1-most": "[48%](/trail/derived.macro-f1-most.html){.quoted}"
   "most-patience-needed": "[10](/trail/derived.most-patience-needed.html){.quoted}"
   "multiverse-declared": "[1,152](/trail/derived.multiverse-declared.html){.quoted}"
-  "multiverse-done": "[1,084](/trail/derived.multiverse-done.html){.quoted}"
+  "multiverse-done": "[1,100](/trail/derived.multiverse-done.html){.quoted}"
   "naive-lead-least": "[+0.32](/trail/derived.naive-lead-least.html){.quoted}"
   "naive-lead-most": "[+2.43](/trail/derived.naive-lead-most.html){.quoted}"
   "no-pretrained-least": "[17%](/trail/derived.no-pretrained-least.html){.quoted}"
