@@ -64,6 +64,8 @@
   "mask-is-no-gain": "[✓](/trail/claim.mask-is-no-gain.html \"Checked against the stored results\"){.quoted .tick}"
   "masked-padding-changes-no-label": "[✓](/trail/claim.masked-padding-changes-no-label.html \"Checked against the stored results\"){.quoted .tick}"
   "no-choice-outweighs-the-big-gaps": "[✓](/trail/claim.no-choice-outweighs-the-big-gaps.html \"Checked against the stored results\"){.quoted .tick}"
+  "no-lead-is-safe-everywhere": "[✓](/trail/claim.no-lead-is-safe-everywhere.html \"Checked against the stored results\"){.quoted .tick}"
+  "no-multiverse-run-failed": "[✓](/trail/claim.no-multiverse-run-failed.html \"Checked against the stored results\"){.quoted .tick}"
   "one-mistake-is-enough": "[✓](/trail/claim.one-mistake-is-enough.html \"Checked against the stored results\"){.quoted .tick}"
   "only-cleaning-costs-by-itself": "[✓](/trail/claim.only-cleaning-costs-by-itself.html \"Checked against the stored results\"){.quoted .tick}"
   "only-the-svm-gain-survives-holm": "[✓](/trail/claim.only-the-svm-gain-survives-holm.html \"Checked against the stored results\"){.quoted .tick}"
@@ -88,7 +90,8 @@
   "the-control-cannot-tell": "[✓](/trail/claim.the-control-cannot-tell.html \"Checked against the stored results\"){.quoted .tick}"
   "the-end-is-worth-more": "[✓](/trail/claim.the-end-is-worth-more.html \"Checked against the stored results\"){.quoted .tick}"
   "the-lstm-leads-only-on-imdb": "[✓](/trail/claim.the-lstm-leads-only-on-imdb.html \"Checked against the stored results\"){.quoted .tick}"
-  "the-multiverse-is-unfinished": "[✓](/trail/claim.the-multiverse-is-unfinished.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-pooled-safe-lead-is-one-report": "[✓](/trail/claim.the-pooled-safe-lead-is-one-report.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-safe-lead-does-not-travel": "[✓](/trail/claim.the-safe-lead-does-not-travel.html \"Checked against the stored results\"){.quoted .tick}"
   "the-split-ranks-the-baselines": "[✓](/trail/claim.the-split-ranks-the-baselines.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tagger-looks-perfect-or-poor": "[✓](/trail/claim.the-tagger-looks-perfect-or-poor.html \"Checked against the stored results\"){.quoted .tick}"
   "the-wrong-side-costs": "[✓](/trail/claim.the-wrong-side-costs.html \"Checked against the stored results\"){.quoted .tick}"
@@ -112,52 +115,54 @@
   "careless-epoch-most": "[1.3](/trail/derived.careless-epoch-most.html){.quoted}"
   "careless-seed-least": "[0.2](/trail/derived.careless-seed-least.html){.quoted}"
   "careless-seed-most": "[0.9](/trail/derived.careless-seed-most.html){.quoted}"
-  "cleaning-agreed-least": "[18%](/trail/derived.cleaning-agreed-least.html){.quoted}"
+  "cleaning-agreed-least": "[14%](/trail/derived.cleaning-agreed-least.html){.quoted}"
   "cleaning-agreed-most": "[42%](/trail/derived.cleaning-agreed-most.html){.quoted}"
   "clinc150-span-of-models": "[4.7](/trail/derived.clinc150-span-of-models.html){.quoted}"
-  "complete-corpora": "[5](/trail/derived.complete-corpora.html){.quoted}"
   "copied-floor-least": "[5%](/trail/derived.copied-floor-least.html){.quoted}"
   "copied-floor-most": "[13%](/trail/derived.copied-floor-most.html){.quoted}"
   "copied-least": "[15%](/trail/derived.copied-least.html){.quoted}"
   "copied-most": "[34%](/trail/derived.copied-most.html){.quoted}"
+  "floor-lead-least": "[1.0](/trail/derived.floor-lead-least.html){.quoted}"
+  "floor-lead-most": "[3.4](/trail/derived.floor-lead-most.html){.quoted}"
   "floor-least": "[6%](/trail/derived.floor-least.html){.quoted}"
   "floor-most": "[15%](/trail/derived.floor-most.html){.quoted}"
+  "imdb-span-of-models": "[6.5](/trail/derived.imdb-span-of-models.html){.quoted}"
   "largest-gap-to-published": "[0.79](/trail/derived.largest-gap-to-published.html){.quoted}"
   "least-patience-needed": "[5](/trail/derived.least-patience-needed.html){.quoted}"
   "lstm-flops-ratio": "[230](/trail/derived.lstm-flops-ratio.html){.quoted}"
   "lstm-lead-all-words": "[0.38](/trail/derived.lstm-lead-all-words.html){.quoted}"
   "lstm-lead-published": "[1.48](/trail/derived.lstm-lead-published.html){.quoted}"
-  "macro-f1-least": "[19%](/trail/derived.macro-f1-least.html){.quoted}"
+  "macro-f1-least": "[14%](/trail/derived.macro-f1-least.html){.quoted}"
   "macro-f1-most": "[48%](/trail/derived.macro-f1-most.html){.quoted}"
   "most-patience-needed": "[10](/trail/derived.most-patience-needed.html){.quoted}"
-  "multiverse-declared": "[1,152](/trail/derived.multiverse-declared.html){.quoted}"
-  "multiverse-done": "[1,100](/trail/derived.multiverse-done.html){.quoted}"
+  "multiverse-trials": "[1,152](/trail/derived.multiverse-trials.html){.quoted}"
   "naive-lead-least": "[+0.32](/trail/derived.naive-lead-least.html){.quoted}"
   "naive-lead-most": "[+2.43](/trail/derived.naive-lead-most.html){.quoted}"
-  "no-pretrained-least": "[17%](/trail/derived.no-pretrained-least.html){.quoted}"
+  "no-pretrained-least": "[15%](/trail/derived.no-pretrained-least.html){.quoted}"
   "no-pretrained-most": "[48%](/trail/derived.no-pretrained-most.html){.quoted}"
-  "one-test-set-least": "[19%](/trail/derived.one-test-set-least.html){.quoted}"
+  "one-test-set-least": "[17%](/trail/derived.one-test-set-least.html){.quoted}"
   "one-test-set-most": "[48%](/trail/derived.one-test-set-most.html){.quoted}"
-  "pairs-of-models": "[75](/trail/derived.pairs-of-models.html){.quoted}"
-  "pairs-that-each-can-win": "[42](/trail/derived.pairs-that-each-can-win.html){.quoted}"
+  "pairs-of-models": "[90](/trail/derived.pairs-of-models.html){.quoted}"
+  "pairs-that-each-can-win": "[49](/trail/derived.pairs-that-each-can-win.html){.quoted}"
   "protocol-deviation-least": "[1.3](/trail/derived.protocol-deviation-least.html){.quoted}"
   "protocol-deviation-most": "[7.5](/trail/derived.protocol-deviation-most.html){.quoted}"
-  "reordering-deviation-least": "[0.9](/trail/derived.reordering-deviation-least.html){.quoted}"
+  "reordering-deviation-least": "[0.6](/trail/derived.reordering-deviation-least.html){.quoted}"
   "reordering-deviation-most": "[2.4](/trail/derived.reordering-deviation-most.html){.quoted}"
-  "reversed-least": "[19%](/trail/derived.reversed-least.html){.quoted}"
+  "reversed-least": "[14%](/trail/derived.reversed-least.html){.quoted}"
   "reversed-most": "[48%](/trail/derived.reversed-most.html){.quoted}"
   "seed-deviation-least": "[0.3](/trail/derived.seed-deviation-least.html){.quoted}"
-  "seed-deviation-most": "[0.7](/trail/derived.seed-deviation-most.html){.quoted}"
+  "seed-deviation-most": "[0.9](/trail/derived.seed-deviation-most.html){.quoted}"
   "small-corpora-at-chance": "[14](/trail/derived.small-corpora-at-chance.html){.quoted}"
   "split-alone-least": "[9%](/trail/derived.split-alone-least.html){.quoted}"
   "split-alone-most": "[27%](/trail/derived.split-alone-most.html){.quoted}"
   "sst2-span-of-models": "[0.9](/trail/derived.sst2-span-of-models.html){.quoted}"
-  "strong-floor-least": "[7%](/trail/derived.strong-floor-least.html){.quoted}"
+  "strong-floor-least": "[3%](/trail/derived.strong-floor-least.html){.quoted}"
   "strong-floor-most": "[17%](/trail/derived.strong-floor-most.html){.quoted}"
-  "strong-reversed-least": "[9%](/trail/derived.strong-reversed-least.html){.quoted}"
+  "strong-lead-least": "[0.9](/trail/derived.strong-lead-least.html){.quoted}"
+  "strong-lead-most": "[5.0](/trail/derived.strong-lead-most.html){.quoted}"
+  "strong-reversed-least": "[3%](/trail/derived.strong-reversed-least.html){.quoted}"
   "strong-reversed-most": "[22%](/trail/derived.strong-reversed-most.html){.quoted}"
-  "three-points-floor-most": "[8%](/trail/derived.three-points-floor-most.html){.quoted}"
-  "three-points-least": "[10%](/trail/derived.three-points-least.html){.quoted}"
+  "three-points-least": "[3%](/trail/derived.three-points-least.html){.quoted}"
   "three-points-most": "[48%](/trail/derived.three-points-most.html){.quoted}"
   "thresholds-within-the-margin": "[8](/trail/derived.thresholds-within-the-margin.html){.quoted}"
   "trec-span-of-models": "[7.4](/trail/derived.trec-span-of-models.html){.quoted}"
@@ -691,6 +696,10 @@
       "bert-tiny":
         "capped": "[12](/trail/multiverse.by_model.clinc150.bert-tiny.capped.html){.quoted}"
   "safe_leads":
+    "all_corpora":
+      "all":
+        "accuracy":
+          "safe_lead:abs1": "[24.7](/trail/multiverse.safe_leads.all_corpora.all.accuracy.safe_lead.html){.quoted}"
     "amazon":
       "all":
         "accuracy":
@@ -703,6 +712,10 @@
       "all":
         "accuracy":
           "safe_lead:abs1": "[4.0](/trail/multiverse.safe_leads.clinc150.all.accuracy.safe_lead.html){.quoted}"
+    "imdb":
+      "all":
+        "accuracy":
+          "safe_lead:abs1": "[2.9](/trail/multiverse.safe_leads.imdb.all.accuracy.safe_lead.html){.quoted}"
     "trec":
       "all":
         "accuracy":
@@ -976,6 +989,10 @@
     "cnn":
       "difference": "[+4.24](/trail/site.stacked.cnn.difference.html){.quoted}"
       "difference:abs1": "[4.2](/trail/site.stacked.cnn.difference.html){.quoted}"
+  "three_points":
+    "all_corpora":
+      "floor": "[1%](/trail/site.three_points.all_corpora.floor.html){.quoted}"
+      "reversed": "[17%](/trail/site.three_points.all_corpora.reversed.html){.quoted}"
 "sst2":
   "by_condition":
     "lstm-masked-200":

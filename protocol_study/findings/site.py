@@ -64,6 +64,7 @@ from .tables.rounding import rounding, rounding_by_seed
 from .tables.shared import shared_conditions, shared_notes
 from .tables.six_findings import six_findings
 from .tables.stacked import stacked
+from .tables.three_points import three_points
 from .tables.tuned import tuned_leads
 from ..report.analysis import Analysis
 from ..report.build import build_report
@@ -142,6 +143,7 @@ SITE_TABLES = (
     patience,
     across_corpora,
     findings_by_corpus,
+    three_points,
     objections,
     tuned_leads,
     asking_checks,

@@ -432,9 +432,6 @@ def test_a_file_of_vectors_counts_by_its_contents():
     assert planned("refund 1 2\n") == planned("refund 1 2\n")
 
 
-SAID_TO_BE_UNFINISHED = {"multiverse"}  # by its page
-
-
 @pytest.mark.parametrize("store", ["outputs", "outputs/stock-engine"])
 def test_every_published_study_is_complete(store):
     root = bundled("outputs").parent / store
@@ -442,5 +439,4 @@ def test_every_published_study_is_complete(store):
     published = [name for name in names if name != "quick" and "+" not in name]
     assert published
     for results in (load_results(name, root) for name in published):
-        assert not (results.damaged or results.unchecked), results
-        assert bool(results.missing) == (results.manifest.name in SAID_TO_BE_UNFINISHED), results
+        assert not (results.damaged or results.unchecked or results.missing), results
