@@ -64,7 +64,6 @@
   "mask-is-no-gain": "[✓](/trail/claim.mask-is-no-gain.html \"Checked against the stored results\"){.quoted .tick}"
   "masked-padding-changes-no-label": "[✓](/trail/claim.masked-padding-changes-no-label.html \"Checked against the stored results\"){.quoted .tick}"
   "no-choice-outweighs-the-big-gaps": "[✓](/trail/claim.no-choice-outweighs-the-big-gaps.html \"Checked against the stored results\"){.quoted .tick}"
-  "no-lead-is-safe-everywhere": "[✓](/trail/claim.no-lead-is-safe-everywhere.html \"Checked against the stored results\"){.quoted .tick}"
   "no-multiverse-run-failed": "[✓](/trail/claim.no-multiverse-run-failed.html \"Checked against the stored results\"){.quoted .tick}"
   "one-mistake-is-enough": "[✓](/trail/claim.one-mistake-is-enough.html \"Checked against the stored results\"){.quoted .tick}"
   "only-cleaning-costs-by-itself": "[✓](/trail/claim.only-cleaning-costs-by-itself.html \"Checked against the stored results\"){.quoted .tick}"
@@ -76,11 +75,13 @@
   "profiler-reverses-lstm-and-cnn": "[✓](/trail/claim.profiler-reverses-lstm-and-cnn.html \"Checked against the stored results\"){.quoted .tick}"
   "protocol-outweighs-the-seed": "[✓](/trail/claim.protocol-outweighs-the-seed.html \"Checked against the stored results\"){.quoted .tick}"
   "rounding-decides-the-collapse": "[✓](/trail/claim.rounding-decides-the-collapse.html \"Checked against the stored results\"){.quoted .tick}"
+  "seeds-match-protocol-among-networks": "[✓](/trail/claim.seeds-match-protocol-among-networks.html \"Checked against the stored results\"){.quoted .tick}"
   "six-epochs-is-late-and-early": "[✓](/trail/claim.six-epochs-is-late-and-early.html \"Checked against the stored results\"){.quoted .tick}"
   "sst2-has-no-safe-lead": "[✓](/trail/claim.sst2-has-no-safe-lead.html \"Checked against the stored results\"){.quoted .tick}"
   "sst2-models-are-tied": "[✓](/trail/claim.sst2-models-are-tied.html \"Checked against the stored results\"){.quoted .tick}"
   "sst2-rules-out-the-imdb-lead": "[✓](/trail/claim.sst2-rules-out-the-imdb-lead.html \"Checked against the stored results\"){.quoted .tick}"
   "stacked-choices-match-the-gaps": "[✓](/trail/claim.stacked-choices-match-the-gaps.html \"Checked against the stored results\"){.quoted .tick}"
+  "stalled-runs-leave-the-rate": "[✓](/trail/claim.stalled-runs-leave-the-rate.html \"Checked against the stored results\"){.quoted .tick}"
   "stock-keras-collapses-at-200": "[✓](/trail/claim.stock-keras-collapses-at-200.html \"Checked against the stored results\"){.quoted .tick}"
   "stop-words-beat-negations": "[✓](/trail/claim.stop-words-beat-negations.html \"Checked against the stored results\"){.quoted .tick}"
   "the-baseline-comes-first": "[✓](/trail/claim.the-baseline-comes-first.html \"Checked against the stored results\"){.quoted .tick}"
@@ -95,6 +96,7 @@
   "the-split-ranks-the-baselines": "[✓](/trail/claim.the-split-ranks-the-baselines.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tagger-looks-perfect-or-poor": "[✓](/trail/claim.the-tagger-looks-perfect-or-poor.html \"Checked against the stored results\"){.quoted .tick}"
   "the-wrong-side-costs": "[✓](/trail/claim.the-wrong-side-costs.html \"Checked against the stored results\"){.quoted .tick}"
+  "three-safe-leads-need-pretrained-models": "[✓](/trail/claim.three-safe-leads-need-pretrained-models.html \"Checked against the stored results\"){.quoted .tick}"
   "trainable-is-the-best-network": "[✓](/trail/claim.trainable-is-the-best-network.html \"Checked against the stored results\"){.quoted .tick}"
   "training-the-embedding-narrows-the-gap": "[✓](/trail/claim.training-the-embedding-narrows-the-gap.html \"Checked against the stored results\"){.quoted .tick}"
   "tuned-threshold-hurts-the-snn": "[✓](/trail/claim.tuned-threshold-hurts-the-snn.html \"Checked against the stored results\"){.quoted .tick}"
@@ -124,26 +126,19 @@
   "copied-most": "[34%](/trail/derived.copied-most.html){.quoted}"
   "floor-lead-least": "[1.0](/trail/derived.floor-lead-least.html){.quoted}"
   "floor-lead-most": "[3.4](/trail/derived.floor-lead-most.html){.quoted}"
-  "floor-least": "[6%](/trail/derived.floor-least.html){.quoted}"
-  "floor-most": "[15%](/trail/derived.floor-most.html){.quoted}"
   "imdb-span-of-models": "[6.5](/trail/derived.imdb-span-of-models.html){.quoted}"
   "largest-gap-to-published": "[0.79](/trail/derived.largest-gap-to-published.html){.quoted}"
   "least-patience-needed": "[5](/trail/derived.least-patience-needed.html){.quoted}"
   "lstm-flops-ratio": "[230](/trail/derived.lstm-flops-ratio.html){.quoted}"
   "lstm-lead-all-words": "[0.38](/trail/derived.lstm-lead-all-words.html){.quoted}"
   "lstm-lead-published": "[1.48](/trail/derived.lstm-lead-published.html){.quoted}"
-  "macro-f1-least": "[14%](/trail/derived.macro-f1-least.html){.quoted}"
-  "macro-f1-most": "[48%](/trail/derived.macro-f1-most.html){.quoted}"
   "most-patience-needed": "[10](/trail/derived.most-patience-needed.html){.quoted}"
   "multiverse-trials": "[1,152](/trail/derived.multiverse-trials.html){.quoted}"
   "naive-lead-least": "[+0.32](/trail/derived.naive-lead-least.html){.quoted}"
   "naive-lead-most": "[+2.43](/trail/derived.naive-lead-most.html){.quoted}"
-  "no-pretrained-least": "[15%](/trail/derived.no-pretrained-least.html){.quoted}"
-  "no-pretrained-most": "[48%](/trail/derived.no-pretrained-most.html){.quoted}"
-  "one-test-set-least": "[17%](/trail/derived.one-test-set-least.html){.quoted}"
-  "one-test-set-most": "[48%](/trail/derived.one-test-set-most.html){.quoted}"
   "pairs-of-models": "[90](/trail/derived.pairs-of-models.html){.quoted}"
   "pairs-that-each-can-win": "[49](/trail/derived.pairs-that-each-can-win.html){.quoted}"
+  "pairs-that-each-win-by-a-point": "[36](/trail/derived.pairs-that-each-win-by-a-point.html){.quoted}"
   "protocol-deviation-least": "[1.3](/trail/derived.protocol-deviation-least.html){.quoted}"
   "protocol-deviation-most": "[7.5](/trail/derived.protocol-deviation-most.html){.quoted}"
   "reordering-deviation-least": "[0.6](/trail/derived.reordering-deviation-least.html){.quoted}"
@@ -153,17 +148,11 @@
   "seed-deviation-least": "[0.3](/trail/derived.seed-deviation-least.html){.quoted}"
   "seed-deviation-most": "[0.9](/trail/derived.seed-deviation-most.html){.quoted}"
   "small-corpora-at-chance": "[14](/trail/derived.small-corpora-at-chance.html){.quoted}"
-  "split-alone-least": "[9%](/trail/derived.split-alone-least.html){.quoted}"
-  "split-alone-most": "[27%](/trail/derived.split-alone-most.html){.quoted}"
   "sst2-span-of-models": "[0.9](/trail/derived.sst2-span-of-models.html){.quoted}"
-  "strong-floor-least": "[3%](/trail/derived.strong-floor-least.html){.quoted}"
-  "strong-floor-most": "[17%](/trail/derived.strong-floor-most.html){.quoted}"
   "strong-lead-least": "[0.9](/trail/derived.strong-lead-least.html){.quoted}"
   "strong-lead-most": "[5.0](/trail/derived.strong-lead-most.html){.quoted}"
-  "strong-reversed-least": "[3%](/trail/derived.strong-reversed-least.html){.quoted}"
-  "strong-reversed-most": "[22%](/trail/derived.strong-reversed-most.html){.quoted}"
-  "three-points-least": "[3%](/trail/derived.three-points-least.html){.quoted}"
-  "three-points-most": "[48%](/trail/derived.three-points-most.html){.quoted}"
+  "test-sample-deviation-least": "[0.4](/trail/derived.test-sample-deviation-least.html){.quoted}"
+  "test-sample-deviation-most": "[1.8](/trail/derived.test-sample-deviation-most.html){.quoted}"
   "thresholds-within-the-margin": "[8](/trail/derived.thresholds-within-the-margin.html){.quoted}"
   "trec-span-of-models": "[7.4](/trail/derived.trec-span-of-models.html){.quoted}"
 "imdb":
@@ -700,6 +689,11 @@
       "all":
         "accuracy":
           "safe_lead:abs1": "[24.7](/trail/multiverse.safe_leads.all_corpora.all.accuracy.safe_lead.html){.quoted}"
+        "macro-f1":
+          "reversed:pct0": "[28%](/trail/multiverse.safe_leads.all_corpora.all.macro-f1.reversed.html){.quoted}"
+      "no-pretrained":
+        "accuracy":
+          "reversed:pct0": "[30%](/trail/multiverse.safe_leads.all_corpora.no-pretrained.accuracy.reversed.html){.quoted}"
     "amazon":
       "all":
         "accuracy":
@@ -883,6 +877,27 @@
       "lstm_less_cnn": "[+1.31](/trail/site.correction.naive.lstm_less_cnn.html){.quoted}"
     "seeds":
       "lstm_less_cnn": "[+1.36](/trail/site.correction.seeds.lstm_less_cnn.html){.quoted}"
+  "objections":
+    "all_corpora":
+      "agreed":
+        "reversed:pct0": "[14%](/trail/site.objections.all_corpora.agreed.reversed.html){.quoted}"
+      "declared":
+        "floor:pct0": "[9%](/trail/site.objections.all_corpora.declared.floor.html){.quoted}"
+        "reversed:pct0": "[26%](/trail/site.objections.all_corpora.declared.reversed.html){.quoted}"
+      "networks":
+        "three:pct0": "[33%](/trail/site.objections.all_corpora.networks.three.html){.quoted}"
+        "three_floor:pct0": "[4%](/trail/site.objections.all_corpora.networks.three_floor.html){.quoted}"
+      "no-stalled":
+        "safe_lead:abs1": "[16.6](/trail/site.objections.all_corpora.no-stalled.safe_lead.html){.quoted}"
+      "one-test-set":
+        "three:pct0": "[16%](/trail/site.objections.all_corpora.one-test-set.three.html){.quoted}"
+      "split-alone":
+        "three:pct0": "[6%](/trail/site.objections.all_corpora.split-alone.three.html){.quoted}"
+      "strong":
+        "three:pct0": "[2%](/trail/site.objections.all_corpora.strong.three.html){.quoted}"
+    "trec":
+      "split-alone":
+        "three:pct0": "[25%](/trail/site.objections.trec.split-alone.three.html){.quoted}"
   "prices":
     "model":
       "cnn-snn":
@@ -993,6 +1008,10 @@
     "all_corpora":
       "floor": "[1%](/trail/site.three_points.all_corpora.floor.html){.quoted}"
       "reversed": "[17%](/trail/site.three_points.all_corpora.reversed.html){.quoted}"
+    "imdb":
+      "reversed": "[3%](/trail/site.three_points.imdb.reversed.html){.quoted}"
+    "sst2":
+      "reversed": "[48%](/trail/site.three_points.sst2.reversed.html){.quoted}"
 "sst2":
   "by_condition":
     "lstm-masked-200":

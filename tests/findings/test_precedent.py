@@ -19,10 +19,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="module")
 def studies():
-    studies = Studies(ROOT / "outputs")
-    if not (analysis := studies.get("multiverse")) or not complete(analysis):
-        pytest.skip("no corpus of the multiverse is complete in the store")
-    return studies
+    return Studies(ROOT / "outputs")
 
 
 def test_only_complete_corpora_are_quoted_and_as_their_curves_have_it(studies):
@@ -36,7 +33,7 @@ def test_only_complete_corpora_are_quoted_and_as_their_curves_have_it(studies):
             expected = [curve.at(size) for curve in curves]
             assert [seen.reversed, seen.floor] == pytest.approx(expected, abs=0.001)
     said = find_precedent(0.01, summary).sentence
-    assert f"{len(whole)} of {len(corpora_of(analysis))} declared" in said
+    assert f"({', '.join(each.corpus for each in corpora_of(analysis))})" in said
     assert all(seen.reversed is None for seen in find_precedent(0.99, summary).corpora)
 
 

@@ -256,7 +256,7 @@ page.start("explorer", async (root) => {
   const names = { levels: corpora.map((each) => each.name), labels: corpora.map((each) => each.label) };
   radios(root.select(".corpora").datum({ name: "corpus", ...names }), pickCorpus);
   const waiting = `${corpora.length} of ${declared} corpora ${corpora.length > 1 ? "are" : "is"} complete so far.`;
-  root.select(".progress-note").text(corpora.length < declared ? waiting : `All ${declared} corpora are complete.`);
+  root.select(".progress-note").text(corpora.length < declared ? waiting : "");
   root.select(".rival").on("change", (event) => {
     rival = event.target.value || null;
     update();

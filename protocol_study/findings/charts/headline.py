@@ -41,7 +41,8 @@ Line = dict[str, list[float]]
 def _name_the_ends(axes: Axes, lines: dict[str, Line]) -> None:
     for end in {line["leads"][-1] for line in lines.values()}:
         here = sorted((v["reversed"][-1], n) for n, v in lines.items() if v["leads"][-1] == end)
-        for (_, name), y in zip(here, apart([max(y, 0.02) for y, _ in here], 0.035), strict=True):
+        places = [y if y > 0.01 else -0.02 for y, _ in here]  # at zero, under the lines that go on
+        for (_, name), y in zip(here, apart(places, 0.035), strict=True):
             style = {"color": BLACK, "weight": "bold"} if name == POOLED else {"color": BLUE}
             backing = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}
             axes.text(
@@ -70,7 +71,7 @@ def _draw(figure: Figure, numbers: dict[str, Any]) -> None:
     axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     axes.minorticks_off()
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.set(xlabel="one lab's lead, in points of accuracy", ylim=(0, None))
+    axes.set(xlabel="one lab's lead, in points of accuracy", ylim=(-0.045, None))
     axes.set_ylabel("another lab finds the other order")
     add_legend(figure, "outside upper center", 3)
 

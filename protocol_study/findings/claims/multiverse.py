@@ -6,8 +6,7 @@
 __all__ = ['CORPORA', 'MULTIVERSE_DERIVED', 'MULTIVERSE_CLAIMS']
 
 # %% ../../../nbs/findings/claims/multiverse.ipynb #ef88effb
-from ..quoting.numbers import Claim, Derived, Reader, step
-from ...report.multiverse.tables import LEADS
+from ..quoting.numbers import Claim, Derived, Reader
 from ...toolkit.stats.repeats import RARELY
 
 # %% ../../../nbs/findings/claims/multiverse.ipynb #fc8f1b44
@@ -15,15 +14,6 @@ CORPORA = ("imdb", "amazon", "sst2", "trec", "banking77", "clinc150")
 _OBJECTIONS, _MODELS = "site.objections.*", "multiverse.by_model.*.*"
 _SHARES = {
     "reversed": f"{_OBJECTIONS}.declared.reversed",
-    "floor": f"{_OBJECTIONS}.declared.floor",
-    "strong-reversed": f"{_OBJECTIONS}.strong.reversed",
-    "strong-floor": f"{_OBJECTIONS}.strong.floor",
-    "one-test-set": f"{_OBJECTIONS}.one-test-set.reversed",
-    "no-pretrained": "multiverse.safe_leads.*.no-pretrained.accuracy.reversed",
-    "macro-f1": "multiverse.safe_leads.*.all.macro-f1.reversed",
-    "three-points": "site.three_points.*.reversed",
-    "three-points-floor": "site.three_points.*.floor",
-    "split-alone": "multiverse.by_choice.*.all.split.reversed",
     "cleaning-agreed": "multiverse.agreed_choice.*.all.cleaning.reversed",
     "copied": "multiverse.copied_baselines.*.all.reversed",
     "copied-floor": "multiverse.copied_baselines.*.all.floor",
@@ -34,6 +24,7 @@ _POINTS = {
     "reordering-deviation": "multiverse.variance.*.all.model_protocol.deviation",
     "floor-lead": "multiverse.safe_leads.*.all.accuracy.floor_lead",
     "strong-lead": f"{_OBJECTIONS}.strong.safe_lead",
+    "test-sample-deviation": "multiverse.variance.*.all.test_sample.deviation",
     "careless-epoch": "multiverse.careless_choices.*.all.*.epoch",
     "careless-seed": "multiverse.careless_choices.*.all.*.seed",
 }
@@ -62,6 +53,11 @@ def _span_of_models(corpus: str) -> Derived:
     return Derived("abs1", span)
 
 
+def _wins_by_a_point(read: Reader) -> int:
+    sides = (read.every(f"multiverse.by_pair.*.all.*.*.{side}_best") for side in "ab")
+    return sum(min(both) > 0.01 + 1e-9 for both in zip(*sides, strict=True))
+
+
 MULTIVERSE_DERIVED = {
     **{
         key: end
@@ -72,6 +68,7 @@ MULTIVERSE_DERIVED = {
     **{f"{name}-span-of-models": _span_of_models(name) for name in CORPORA},
     "pairs-of-models": Derived("num0", lambda read: len(read.every(_EACH_WINS))),
     "pairs-that-each-can-win": Derived("num0", lambda read: sum(read.every(_EACH_WINS))),
+    "pairs-that-each-win-by-a-point": Derived("num0", _wins_by_a_point),
     "multiverse-trials": Derived("num0", lambda read: sum(read.every(f"{_MODELS}.done"))),
 }
 
@@ -88,16 +85,14 @@ def _below_the_seed(read: Reader, part: str) -> list[str]:
     return [name for name, a, b in zip(CORPORA, own, seed, strict=True) if a <= b]
 
 
-_BY_LEAD = "multiverse.by_lead.*.all"
+def _with_safe_leads(read: Reader, runs: str) -> list[str]:
+    """The corpora whose curve is under 5% at the largest round lead that it reaches."""
+    rates = {name: read.every(f"multiverse.by_lead.{name}.{runs}.*.reversed") for name in CORPORA}
+    return [name for name in CORPORA if min(rates[name]) < RARELY]
+
+
+_POOLED = "site.objections.all_corpora"
 MULTIVERSE_CLAIMS = {
-    "no-lead-is-safe-everywhere": Claim(
-        "At each round lead up to 10 points, over 5% reverse on some corpus, and on all together.",
-        lambda read: all(
-            sum(share > RARELY for share in read.every(f"{_BY_LEAD}.{lead}.reversed")) > 1
-            and read(f"multiverse.by_lead.all_corpora.all.{lead}.reversed") > RARELY
-            for lead in (step(f"{100 * size:g}", "lead") for size in LEADS)
-        ),
-    ),
     "the-pooled-safe-lead-is-one-report": Claim(
         "Only one report has a lead as large as the safe lead of all corpora together.",
         lambda read: read("multiverse.safe_leads.all_corpora.all.accuracy.reports") == 1,
@@ -108,6 +103,23 @@ MULTIVERSE_CLAIMS = {
             abs(read(f"multiverse.left_out.{name}.all.miss")) > 0.05
             for name in CORPORA
             if name != "sst2"
+        ),
+    ),
+    "three-safe-leads-need-pretrained-models": Claim(
+        "Without the pretrained models, only IMDB and Amazon keep a safe lead.",
+        lambda read: _with_safe_leads(read, "no-pretrained") == ["imdb", "amazon"],
+    ),
+    "seeds-match-protocol-among-networks": Claim(
+        "Among the networks, the seed's deviation exceeds the reordering part's on IMDB and Amazon.",
+        lambda read: all(
+            read(f"{row}.seed") > read(f"{row}.reordering")
+            for row in ("site.objections.imdb.networks", "site.objections.amazon.networks")
+        ),
+    ),
+    "stalled-runs-leave-the-rate": Claim(
+        "Without the stalled runs, the pooled rate at 3 points moves by under half a point.",
+        lambda read: (
+            abs(read(f"{_POOLED}.declared.three") - read(f"{_POOLED}.no-stalled.three")) < 0.005
         ),
     ),
     "no-multiverse-run-failed": Claim(

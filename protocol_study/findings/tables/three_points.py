@@ -44,9 +44,9 @@ def three_points(studies: Studies) -> Table:
     return Table(
         "three_points",
         "A lead of three points",
-        "How often a lead of 3 points of accuracy reverses under another protocol and seed, by the "
-        "fitted curves. The miss is a corpus's own rate less that of the other five together, in "
-        "points.",
+        "How often a lead of 3 points of accuracy reverses under another protocol and seed: the "
+        "height of each fitted curve there. The miss is a corpus's own rate less that of the other "
+        "five. All corpora are fitted as one, so their rate is not the mean of the rows.",
         ["corpus"],
         {
             "corpus": ("", "text"),

@@ -61,8 +61,8 @@ class Precedent:
                 f"of its {self.declared} declared corpora is complete."
             )
         names = ", ".join(each.corpus for each in self.corpora)
-        where = f"In our multiverse ({len(self.corpora)} of {self.declared} declared corpora"
-        where += f" complete: {names})"
+        part = f"{len(self.corpora)} of {self.declared} declared corpora complete: "
+        where = f"In our multiverse ({part * (len(self.corpora) < self.declared)}{names})"
         size = f"{100 * self.lead:.3g} point{'s' * (f'{100 * self.lead:.3g}' != '1')}"
         if not (seen := [each for each in self.corpora if each.reversed is not None]):
             return f"{where}, a lead of {size} is outside the range seen, so no rate is quoted."
