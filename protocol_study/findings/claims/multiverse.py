@@ -110,7 +110,7 @@ MULTIVERSE_CLAIMS = {
         lambda read: _with_safe_leads(read, "no-pretrained") == ["imdb", "amazon"],
     ),
     "seeds-match-protocol-among-networks": Claim(
-        "Among the networks, the seed's deviation exceeds the reordering part's on IMDB and Amazon.",
+        "Among networks, the seed's deviation exceeds the reordering part's on IMDB and Amazon.",
         lambda read: all(
             read(f"{row}.seed") > read(f"{row}.reordering")
             for row in ("site.objections.imdb.networks", "site.objections.amazon.networks")
