@@ -8,20 +8,12 @@ __all__ = ['STRONG', 'CHECKS', 'stalled', 'Check', 'objections']
 # %% ../../../nbs/findings/tables/objections.ipynb #974e5de1
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ..studies import Studies
 from .three_points import LEAD
 from ...report.analysis import Analysis
-from protocol_study.report.multiverse.curves import (
-    POOLED,
-    RATES,
-    RESTS_ON,
-    complete,
-    curves,
-    rate,
-    safe_lead,
-    sources_of,
-)
+from ...report.multiverse.curves import POOLED, RATES, RESTS_ON, complete, curves, rates
 from ...report.multiverse.grids import Universes
 from ...report.render.table import Row, Table
 from ...toolkit.stats.protocols import reordering_variance, variance_parts
@@ -91,12 +83,11 @@ def _rows(analysis: Analysis, check: Check) -> Iterator[Row]:
     def elsewhere(each: Universes) -> Curve:
         return lead_curve(grid := grids[each.corpus], *(check.differ or grid.choices))
 
-    floors = curves(analysis, lambda each: lead_curve(grids[each.corpus]))
-    for corpus, curve in curves(analysis, elsewhere).items():
-        row = {"corpus": corpus, "label": check.label} | rate(analysis, corpus, curve)
-        row |= {"floor": floors[corpus].share, "three": curve.at(LEAD)}
-        row |= {"three_floor": floors[corpus].at(LEAD), "sources": sources_of(analysis, corpus)}
-        row["floor_lead"] = safe_lead(analysis, corpus, floors[corpus])
+    makers = [cache(elsewhere), cache(lambda each: lead_curve(grids[each.corpus]))]
+    upper, lower = (curves(analysis, make) for make in makers)
+    for row in rates(analysis, *makers):
+        corpus, row["label"] = row["corpus"], check.label
+        row |= {"three": upper[corpus].at(LEAD), "three_floor": lower[corpus].at(LEAD)}
         if check.grid is _networks and corpus != POOLED:
             row["seed"] = variance_parts(grids[corpus])["seed"] ** 0.5
             row["reordering"] = reordering_variance(grids[corpus]) ** 0.5
