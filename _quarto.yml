@@ -72,6 +72,7 @@ website:
           - nbs/findings/prices.qmd
           - nbs/findings/corpora.qmd
           - nbs/findings/multiverse.qmd
+          - nbs/findings/budgets.qmd
           - nbs/findings/pretrained.qmd
           - nbs/findings/method.qmd
           - nbs/findings/limits.qmd
@@ -97,6 +98,7 @@ website:
           - outputs/sst2/report.md
           - outputs/amazon/report.md
           - outputs/multiverse/report.md
+          - outputs/budgets/report.md
           - outputs/pretrained/report.md
           - nbs/findings/pairs.qmd
       - section: Audit your own work

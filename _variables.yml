@@ -39,6 +39,30 @@
       "published":
         "length100":
           "truncated": "[18.5%](/trail/amazon.truncation.amazon-grouped-seed13.published.length100.truncated.html){.quoted}"
+"budgets":
+  "budget_leads":
+    "banking77-linear-vs-cnn":
+      "first:abs1": "[15.5](/trail/budgets.budget_leads.banking77-linear-vs-cnn.first.html){.quoted}"
+      "settled": "[4](/trail/budgets.budget_leads.banking77-linear-vs-cnn.settled.html){.quoted}"
+    "imdb-linear-vs-cnn":
+      "equal_cost:abs1": "[3.5](/trail/budgets.budget_leads.imdb-linear-vs-cnn.equal_cost.html){.quoted}"
+    "imdb-linear-vs-lstm":
+      "equal_cost:abs1": "[2.8](/trail/budgets.budget_leads.imdb-linear-vs-lstm.equal_cost.html){.quoted}"
+  "comparisons":
+    "banking77-linear-vs-lstm":
+      "difference:abs0": "[2](/trail/budgets.comparisons.banking77-linear-vs-lstm.difference.html){.quoted}"
+    "imdb-linear-vs-lstm":
+      "difference": "[+1.62](/trail/budgets.comparisons.imdb-linear-vs-lstm.difference.html){.quoted}"
+      "high": "[+2.47](/trail/budgets.comparisons.imdb-linear-vs-lstm.high.html){.quoted}"
+      "low": "[+0.76](/trail/budgets.comparisons.imdb-linear-vs-lstm.low.html){.quoted}"
+  "winners":
+    "imdb_cnn":
+      "seconds": "[4,831](/trail/budgets.winners.imdb_cnn.seconds.html){.quoted}"
+    "imdb_linear":
+      "seconds": "[429](/trail/budgets.winners.imdb_linear.seconds.html){.quoted}"
+      "tries": "[16](/trail/budgets.winners.imdb_linear.tries.html){.quoted}"
+    "imdb_lstm":
+      "seconds": "[6,516](/trail/budgets.winners.imdb_lstm.seconds.html){.quoted}"
 "claim":
   "a-mask-makes-length-moot": "[✓](/trail/claim.a-mask-makes-length-moot.html \"Checked against the stored results\"){.quoted .tick}"
   "a-shared-protocol-sets-the-lead": "[✓](/trail/claim.a-shared-protocol-sets-the-lead.html \"Checked against the stored results\"){.quoted .tick}"
@@ -65,6 +89,7 @@
   "masked-padding-changes-no-label": "[✓](/trail/claim.masked-padding-changes-no-label.html \"Checked against the stored results\"){.quoted .tick}"
   "no-choice-outweighs-the-big-gaps": "[✓](/trail/claim.no-choice-outweighs-the-big-gaps.html \"Checked against the stored results\"){.quoted .tick}"
   "no-multiverse-run-failed": "[✓](/trail/claim.no-multiverse-run-failed.html \"Checked against the stored results\"){.quoted .tick}"
+  "no-tuned-lead-elsewhere": "[✓](/trail/claim.no-tuned-lead-elsewhere.html \"Checked against the stored results\"){.quoted .tick}"
   "one-mistake-is-enough": "[✓](/trail/claim.one-mistake-is-enough.html \"Checked against the stored results\"){.quoted .tick}"
   "only-cleaning-costs-by-itself": "[✓](/trail/claim.only-cleaning-costs-by-itself.html \"Checked against the stored results\"){.quoted .tick}"
   "only-the-svm-gain-survives-holm": "[✓](/trail/claim.only-the-svm-gain-survives-holm.html \"Checked against the stored results\"){.quoted .tick}"
@@ -85,22 +110,29 @@
   "stock-keras-collapses-at-200": "[✓](/trail/claim.stock-keras-collapses-at-200.html \"Checked against the stored results\"){.quoted .tick}"
   "stop-words-beat-negations": "[✓](/trail/claim.stop-words-beat-negations.html \"Checked against the stored results\"){.quoted .tick}"
   "the-baseline-comes-first": "[✓](/trail/claim.the-baseline-comes-first.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-budget-decides-four-pairs": "[✓](/trail/claim.the-budget-decides-four-pairs.html \"Checked against the stored results\"){.quoted .tick}"
   "the-collapse-and-the-snn-travel": "[✓](/trail/claim.the-collapse-and-the-snn-travel.html \"Checked against the stored results\"){.quoted .tick}"
   "the-collapse-is-milder": "[✓](/trail/claim.the-collapse-is-milder.html \"Checked against the stored results\"){.quoted .tick}"
   "the-collapse-only-just-replicates": "[✓](/trail/claim.the-collapse-only-just-replicates.html \"Checked against the stored results\"){.quoted .tick}"
   "the-control-cannot-tell": "[✓](/trail/claim.the-control-cannot-tell.html \"Checked against the stored results\"){.quoted .tick}"
   "the-end-is-worth-more": "[✓](/trail/claim.the-end-is-worth-more.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-lead-over-the-lstm-may-not-have-shrunk": "[✓](/trail/claim.the-lead-over-the-lstm-may-not-have-shrunk.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-linear-search-costs-one-try": "[✓](/trail/claim.the-linear-search-costs-one-try.html \"Checked against the stored results\"){.quoted .tick}"
   "the-lstm-leads-only-on-imdb": "[✓](/trail/claim.the-lstm-leads-only-on-imdb.html \"Checked against the stored results\"){.quoted .tick}"
   "the-pooled-safe-lead-is-one-report": "[✓](/trail/claim.the-pooled-safe-lead-is-one-report.html \"Checked against the stored results\"){.quoted .tick}"
   "the-safe-lead-does-not-travel": "[✓](/trail/claim.the-safe-lead-does-not-travel.html \"Checked against the stored results\"){.quoted .tick}"
   "the-split-ranks-the-baselines": "[✓](/trail/claim.the-split-ranks-the-baselines.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tagger-looks-perfect-or-poor": "[✓](/trail/claim.the-tagger-looks-perfect-or-poor.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-tuned-lead-survives-and-shrinks": "[✓](/trail/claim.the-tuned-lead-survives-and-shrinks.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-tuned-lstm-trails-on-banking77": "[✓](/trail/claim.the-tuned-lstm-trails-on-banking77.html \"Checked against the stored results\"){.quoted .tick}"
   "the-wrong-side-costs": "[✓](/trail/claim.the-wrong-side-costs.html \"Checked against the stored results\"){.quoted .tick}"
   "three-safe-leads-need-pretrained-models": "[✓](/trail/claim.three-safe-leads-need-pretrained-models.html \"Checked against the stored results\"){.quoted .tick}"
   "trainable-is-the-best-network": "[✓](/trail/claim.trainable-is-the-best-network.html \"Checked against the stored results\"){.quoted .tick}"
   "training-the-embedding-narrows-the-gap": "[✓](/trail/claim.training-the-embedding-narrows-the-gap.html \"Checked against the stored results\"){.quoted .tick}"
   "tuned-threshold-hurts-the-snn": "[✓](/trail/claim.tuned-threshold-hurts-the-snn.html \"Checked against the stored results\"){.quoted .tick}"
   "tuned-threshold-never-helps": "[✓](/trail/claim.tuned-threshold-never-helps.html \"Checked against the stored results\"){.quoted .tick}"
+  "tuned-verdicts-ignore-the-epoch": "[✓](/trail/claim.tuned-verdicts-ignore-the-epoch.html \"Checked against the stored results\"){.quoted .tick}"
+  "tuning-helps-every-model": "[✓](/trail/claim.tuning-helps-every-model.html \"Checked against the stored results\"){.quoted .tick}"
   "two-cells-fall-to-holm": "[✓](/trail/claim.two-cells-fall-to-holm.html \"Checked against the stored results\"){.quoted .tick}"
   "two-hundred-tokens-suffice": "[✓](/trail/claim.two-hundred-tokens-suffice.html \"Checked against the stored results\"){.quoted .tick}"
   "unk-training-is-undecided": "[✓](/trail/claim.unk-training-is-undecided.html \"Checked against the stored results\"){.quoted .tick}"
@@ -177,6 +209,7 @@
   "comparisons":
     "baseline-vs-best":
       "difference": "[+2.31](/trail/imdb.comparisons.baseline-vs-best.difference.html){.quoted}"
+      "difference:abs2": "[2.31](/trail/imdb.comparisons.baseline-vs-best.difference.html){.quoted}"
       "high": "[+2.92](/trail/imdb.comparisons.baseline-vs-best.high.html){.quoted}"
       "low": "[+1.70](/trail/imdb.comparisons.baseline-vs-best.low.html){.quoted}"
     "baseline-vs-lstm-trainable-100":
@@ -386,6 +419,7 @@
       "low": "[+1.29](/trail/imdb-protocol.comparisons.same-text-300.low.html){.quoted}"
     "same-text-trainable":
       "difference": "[+0.72](/trail/imdb-protocol.comparisons.same-text-trainable.difference.html){.quoted}"
+      "difference:abs2": "[0.72](/trail/imdb-protocol.comparisons.same-text-trainable.difference.html){.quoted}"
       "high": "[+1.37](/trail/imdb-protocol.comparisons.same-text-trainable.high.html){.quoted}"
       "low": "[+0.08](/trail/imdb-protocol.comparisons.same-text-trainable.low.html){.quoted}"
     "trainable-at-300":
@@ -1012,6 +1046,30 @@
       "reversed": "[3%](/trail/site.three_points.imdb.reversed.html){.quoted}"
     "sst2":
       "reversed": "[48%](/trail/site.three_points.sst2.reversed.html){.quoted}"
+  "tuned_leads":
+    "banking77":
+      "lowest-loss":
+        "difference": "[+0.02](/trail/site.tuned_leads.banking77.lowest-loss.difference.html){.quoted}"
+        "high": "[+0.97](/trail/site.tuned_leads.banking77.lowest-loss.high.html){.quoted}"
+        "low": "[−0.93](/trail/site.tuned_leads.banking77.lowest-loss.low.html){.quoted}"
+    "imdb":
+      "lowest-loss":
+        "difference": "[+1.30](/trail/site.tuned_leads.imdb.lowest-loss.difference.html){.quoted}"
+        "difference:abs1": "[1.3](/trail/site.tuned_leads.imdb.lowest-loss.difference.html){.quoted}"
+        "high": "[+2.01](/trail/site.tuned_leads.imdb.lowest-loss.high.html){.quoted}"
+        "low": "[+0.59](/trail/site.tuned_leads.imdb.lowest-loss.low.html){.quoted}"
+    "sst2":
+      "lowest-loss":
+        "difference": "[−0.15](/trail/site.tuned_leads.sst2.lowest-loss.difference.html){.quoted}"
+        "high": "[+1.80](/trail/site.tuned_leads.sst2.lowest-loss.high.html){.quoted}"
+        "low": "[−2.11](/trail/site.tuned_leads.sst2.lowest-loss.low.html){.quoted}"
+  "tuning_gains":
+    "cnn":
+      "difference:abs1": "[3.4](/trail/site.tuning_gains.cnn.difference.html){.quoted}"
+    "linear":
+      "difference:abs1": "[1.2](/trail/site.tuning_gains.linear.difference.html){.quoted}"
+    "lstm":
+      "difference:abs1": "[1.9](/trail/site.tuning_gains.lstm.difference.html){.quoted}"
 "sst2":
   "by_condition":
     "lstm-masked-200":

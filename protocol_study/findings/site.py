@@ -16,6 +16,7 @@ from .charts.glance import choices_at_a_glance
 from .charts.headline import leads_reversed
 from .charts.prices import price_of_each_choice
 from .charts.six_findings import FINDING_CHARTS
+from .claims.budgets import BUDGET_CLAIMS
 from .claims.further import FURTHER_CLAIMS, FURTHER_DERIVED
 from .claims.multiverse import MULTIVERSE_CLAIMS, MULTIVERSE_DERIVED
 from .claims.pretrained import PRETRAINED_CLAIMS
@@ -65,7 +66,7 @@ from .tables.shared import shared_conditions, shared_notes
 from .tables.six_findings import six_findings
 from .tables.stacked import stacked
 from .tables.three_points import three_points
-from .tables.tuned import tuned_leads
+from .tables.tuned import tuned_leads, tuning_gains
 from ..report.analysis import Analysis
 from ..report.build import build_report
 from ..report.render.chart import Chart
@@ -146,6 +147,7 @@ SITE_TABLES = (
     three_points,
     objections,
     tuned_leads,
+    tuning_gains,
     asking_checks,
     engines,
     rounding,
@@ -174,7 +176,9 @@ class Site:
         default_factory=lambda: DERIVED | FURTHER_DERIVED | MULTIVERSE_DERIVED
     )
     claims: Mapping[str, Claim] = field(
-        default_factory=lambda: CLAIMS | FURTHER_CLAIMS | MULTIVERSE_CLAIMS | PRETRAINED_CLAIMS
+        default_factory=lambda: (
+            CLAIMS | FURTHER_CLAIMS | MULTIVERSE_CLAIMS | BUDGET_CLAIMS | PRETRAINED_CLAIMS
+        )
     )
 
     def publish(self) -> list[str]:

@@ -109,6 +109,7 @@ CONTRAST_FIGURES = {
     "end_kept": ("imdb-protocol", "end-kept-*"),
     "cleaning": ("imdb-protocol", "negations-* all-words-*"),
     "fair_fight": ("imdb-protocol", "same-text-* trainable-at-300 tuned-* nbsvm-vs-*"),
+    "tuned_models": ("budgets", "*-linear-vs-*"),
     "splits": ("imdb-splits", "films-* duplicates-* official-*"),
 }
 CURVE_FIGURES = {
