@@ -126,6 +126,7 @@
   "the-tuned-lead-survives-and-shrinks": "[✓](/trail/claim.the-tuned-lead-survives-and-shrinks.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tuned-lstm-trails-on-banking77": "[✓](/trail/claim.the-tuned-lstm-trails-on-banking77.html \"Checked against the stored results\"){.quoted .tick}"
   "the-wrong-side-costs": "[✓](/trail/claim.the-wrong-side-costs.html \"Checked against the stored results\"){.quoted .tick}"
+  "three-changes-are-the-linear-models-bad-start": "[✓](/trail/claim.three-changes-are-the-linear-models-bad-start.html \"Checked against the stored results\"){.quoted .tick}"
   "three-safe-leads-need-pretrained-models": "[✓](/trail/claim.three-safe-leads-need-pretrained-models.html \"Checked against the stored results\"){.quoted .tick}"
   "trainable-is-the-best-network": "[✓](/trail/claim.trainable-is-the-best-network.html \"Checked against the stored results\"){.quoted .tick}"
   "training-the-embedding-narrows-the-gap": "[✓](/trail/claim.training-the-embedding-narrows-the-gap.html \"Checked against the stored results\"){.quoted .tick}"
@@ -914,7 +915,7 @@
   "objections":
     "all_corpora":
       "agreed":
-        "reversed:pct0": "[14%](/trail/site.objections.all_corpora.agreed.reversed.html){.quoted}"
+        "three:pct0": "[4%](/trail/site.objections.all_corpora.agreed.three.html){.quoted}"
       "declared":
         "floor:pct0": "[9%](/trail/site.objections.all_corpora.declared.floor.html){.quoted}"
         "reversed:pct0": "[26%](/trail/site.objections.all_corpora.declared.reversed.html){.quoted}"
@@ -929,6 +930,10 @@
         "three:pct0": "[6%](/trail/site.objections.all_corpora.split-alone.three.html){.quoted}"
       "strong":
         "three:pct0": "[2%](/trail/site.objections.all_corpora.strong.three.html){.quoted}"
+    "imdb":
+      "networks":
+        "three:pct0": "[41%](/trail/site.objections.imdb.networks.three.html){.quoted}"
+        "three_floor:pct0": "[18%](/trail/site.objections.imdb.networks.three_floor.html){.quoted}"
     "trec":
       "split-alone":
         "three:pct0": "[25%](/trail/site.objections.trec.split-alone.three.html){.quoted}"

@@ -90,6 +90,22 @@ BUDGET_CLAIMS |= {
             )
         ),
     ),
+    "three-changes-are-the-linear-models-bad-start": Claim(
+        "In three of the pairs that change their order, the linear model starts over 5 points "
+        "behind. The fourth is the two networks on IMDB, whose comparison is undecided.",
+        lambda read: (
+            all(
+                read(f"{_PAIRS}.{pair}.settled") > 1 and read(f"{_PAIRS}.{pair}.first") < -0.05
+                for pair in (
+                    "sst2-linear-vs-lstm",
+                    "banking77-linear-vs-cnn",
+                    "banking77-linear-vs-lstm",
+                )
+            )
+            and read(f"{_PAIRS}.imdb-cnn-vs-lstm.settled") > 1
+            and read(f"{_COMPARED}.imdb-cnn-vs-lstm.verdict") == "undecided"
+        ),
+    ),
     "the-tuned-lstm-trails-on-banking77": Claim(
         "On Banking77, the linear model and the CNN each lead the LSTM after Holm's correction, "
         "by 2 points when rounded.",
