@@ -99,6 +99,7 @@ website:
           - outputs/amazon/report.md
           - outputs/multiverse/report.md
           - outputs/budgets/report.md
+          - outputs/budgets-films/report.md
           - outputs/pretrained/report.md
           - nbs/findings/pairs.qmd
       - section: Audit your own work

@@ -63,6 +63,12 @@
       "tries": "[16](/trail/budgets.winners.imdb_linear.tries.html){.quoted}"
     "imdb_lstm":
       "seconds": "[6,516](/trail/budgets.winners.imdb_lstm.seconds.html){.quoted}"
+"budgets-films":
+  "comparisons":
+    "linear-vs-lstm":
+      "difference": "[+2.30](/trail/budgets-films.comparisons.linear-vs-lstm.difference.html){.quoted}"
+      "high": "[+2.65](/trail/budgets-films.comparisons.linear-vs-lstm.high.html){.quoted}"
+      "low": "[+1.96](/trail/budgets-films.comparisons.linear-vs-lstm.low.html){.quoted}"
 "claim":
   "a-mask-makes-length-moot": "[✓](/trail/claim.a-mask-makes-length-moot.html \"Checked against the stored results\"){.quoted .tick}"
   "a-shared-protocol-sets-the-lead": "[✓](/trail/claim.a-shared-protocol-sets-the-lead.html \"Checked against the stored results\"){.quoted .tick}"
@@ -123,6 +129,7 @@
   "the-safe-lead-does-not-travel": "[✓](/trail/claim.the-safe-lead-does-not-travel.html \"Checked against the stored results\"){.quoted .tick}"
   "the-split-ranks-the-baselines": "[✓](/trail/claim.the-split-ranks-the-baselines.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tagger-looks-perfect-or-poor": "[✓](/trail/claim.the-tagger-looks-perfect-or-poor.html \"Checked against the stored results\"){.quoted .tick}"
+  "the-tuned-lead-needs-no-leak": "[✓](/trail/claim.the-tuned-lead-needs-no-leak.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tuned-lead-survives-and-shrinks": "[✓](/trail/claim.the-tuned-lead-survives-and-shrinks.html \"Checked against the stored results\"){.quoted .tick}"
   "the-tuned-lstm-trails-on-banking77": "[✓](/trail/claim.the-tuned-lstm-trails-on-banking77.html \"Checked against the stored results\"){.quoted .tick}"
   "the-wrong-side-costs": "[✓](/trail/claim.the-wrong-side-costs.html \"Checked against the stored results\"){.quoted .tick}"
@@ -475,6 +482,7 @@
       "low": "[−0.09](/trail/imdb-splits.comparisons.films-lstm.low.html){.quoted}"
     "films-tfidf-logreg":
       "difference": "[+0.73](/trail/imdb-splits.comparisons.films-tfidf-logreg.difference.html){.quoted}"
+      "difference:abs1": "[0.7](/trail/imdb-splits.comparisons.films-tfidf-logreg.difference.html){.quoted}"
       "high": "[+1.07](/trail/imdb-splits.comparisons.films-tfidf-logreg.high.html){.quoted}"
       "low": "[+0.39](/trail/imdb-splits.comparisons.films-tfidf-logreg.low.html){.quoted}"
     "films-tfidf-svc":
@@ -1063,6 +1071,11 @@
         "difference:abs1": "[1.3](/trail/site.tuned_leads.imdb.lowest-loss.difference.html){.quoted}"
         "high": "[+2.01](/trail/site.tuned_leads.imdb.lowest-loss.high.html){.quoted}"
         "low": "[+0.59](/trail/site.tuned_leads.imdb.lowest-loss.low.html){.quoted}"
+    "imdb-films-apart":
+      "lowest-loss":
+        "difference": "[+1.17](/trail/site.tuned_leads.imdb-films-apart.lowest-loss.difference.html){.quoted}"
+        "high": "[+1.61](/trail/site.tuned_leads.imdb-films-apart.lowest-loss.high.html){.quoted}"
+        "low": "[+0.73](/trail/site.tuned_leads.imdb-films-apart.lowest-loss.low.html){.quoted}"
     "sst2":
       "lowest-loss":
         "difference": "[−0.15](/trail/site.tuned_leads.sst2.lowest-loss.difference.html){.quoted}"
