@@ -88,7 +88,9 @@ def tuning_gains(studies: Studies) -> Table:
         ["model"],
         {"model": ("Model", "text")} | MEASURED | {"difference": ("Gain", "pts2")},
         [
-            {"model": model} | measure(studies, Contrast("budgets", f"imdb.{model}", old, "imdb"))
+            {"model": model} | row
             for model, old in REPLICATED.items()
+            if "difference"
+            in (row := measure(studies, Contrast("budgets", f"imdb.{model}", old, "imdb")))
         ],
     )
